@@ -1,0 +1,124 @@
+#include "base/cpu.h"
+
+#include <limits.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+static const char *const ISA_NAMES[] = {"portable", "avx2", "avx512"};
+
+static cleat_isa isa;
+static unsigned cpu_count;
+
+static cleat_isa best_isa(void) {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
+        return CLEAT_ISA_PORTABLE;
+    bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+    return wide ? CLEAT_ISA_AVX512 : CLEAT_ISA_AVX2;
+#else
+    return CLEAT_ISA_PORTABLE;
+#endif
+}
+
+static void choose_isa(void) {
+    isa = best_isa();
+    const char *cap = getenv("CLEAT_ISA");
+    for (cleat_isa lower = CLEAT_ISA_PORTABLE; cap && lower < isa; lower++)
+        if (strcasecmp(cap, ISA_NAMES[lower]) == 0)
+            isa = lower;
+    cleat_log("the host uses %s code", ISA_NAMES[isa]);
+}
+
+cleat_isa cleat_cpu_isa(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_isa);
+    return isa;
+}
+
+const char *cleat_isa_name(cleat_isa which) {
+    return ISA_NAMES[which];
+}
+
+/* Reads the one or two numbers of a cgroup file. What is missing, or "max", reads as 0. */
+static void read_numbers(const char *folder, const char *name, long numbers[2]) {
+    char path[2 * PATH_MAX];
+    char text[64] = "";
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    FILE *file = fopen(path, "re");
+    if (file) {
+        if (!fgets(text, sizeof text, file))
+            text[0] = '\0';
+        (void)fclose(file);
+    }
+    char *rest;
+    numbers[0] = strtol(text, &rest, 10);
+    numbers[1] = strtol(rest, NULL, 10);
+}
+
+static unsigned quota_of(const char *folder) {
+    long limit[2];
+    read_numbers(folder, "cpu.max", limit);
+    if (limit[0] <= 0) {
+        long period[2];
+        read_numbers(folder, "cpu.cfs_quota_us", limit);
+        read_numbers(folder, "cpu.cfs_period_us", period);
+        limit[1] = period[0];
+    }
+    return limit[0] > 0 && limit[1] > 0 ? (unsigned)((limit[0] + limit[1] - 1) / limit[1]) : UINT_MAX;
+}
+
+unsigned cleat_cgroup_quota(const char *membership_path, const char *mount) {
+    unsigned cpus = UINT_MAX;
+    FILE *membership = fopen(membership_path, "re");
+    if (!membership)
+        return cpus;
+    /* A line is "ID:CONTROLLERS:PATH". Version 2 names no controllers; version 1 mounts each list under its name. */
+    for (char line[PATH_MAX]; fgets(line, sizeof line, membership);) {
+        line[strcspn(line, "\n")] = '\0';
+        char *controllers = strchr(line, ':');
+        char *path = controllers ? strchr(++controllers, ':') : NULL;
+        if (!path)
+            continue;
+        *path++ = '\0';
+        if (*controllers && !strstr(controllers, "cpu"))
+            continue;
+        for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
+            *end = '\0';
+            char folder[PATH_MAX];
+            (void)snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, path);
+            unsigned quota = quota_of(folder);
+            cpus = quota < cpus ? quota : cpus;
+        }
+    }
+    (void)fclose(membership);
+    return cpus;
+}
+
+static void count_cpus(void) {
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    cpu_count = online > 0 ? (unsigned)online : 1;
+#ifdef __linux__
+    /* The process's mask, not that of a caller who happens to be bound to one core. */
+    cpu_set_t allowed;
+    if (sched_getaffinity(getpid(), sizeof allowed, &allowed) == 0)
+        cpu_count = (unsigned)CPU_COUNT(&allowed);
+    unsigned quota = cleat_cgroup_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    cpu_count = quota < cpu_count ? quota : cpu_count;
+#endif
+}
+
+unsigned cleat_cpu_count(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, count_cpus);
+    return cpu_count;
+}

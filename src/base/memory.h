@@ -1,0 +1,18 @@
+/* Every host allocation of the library goes through here. All return NULL on failure, and set no message. */
+#ifndef CLEAT_BASE_MEMORY_H
+#define CLEAT_BASE_MEMORY_H
+
+#include <stddef.h>
+
+/* These are released with free. */
+void *cleat_allocate(size_t bytes);
+void *cleat_allocate_zeroed(size_t count, size_t element_bytes);
+void *cleat_reallocate(void *memory, size_t bytes);
+char *cleat_copy_string(const char *text);
+
+/* Room for bulk data, not zeroed, aligned to a cache line. A large block asks for huge pages, which take far fewer
+ * faults to fill, and goes back to the system when released. */
+void *cleat_allocate_bulk(size_t bytes);
+void cleat_free_bulk(void *memory, size_t bytes);
+
+#endif

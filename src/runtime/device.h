@@ -1,0 +1,43 @@
+/* An OpenCL device, opened for work: its context, queues and pools. */
+#ifndef CLEAT_RUNTIME_DEVICE_H
+#define CLEAT_RUNTIME_DEVICE_H
+
+#include <stdbool.h>
+
+#include <cleat/opencl.h>
+
+typedef struct cleat_pool cleat_pool;
+
+/* What the device reports about itself. */
+typedef struct cleat_traits {
+    char name[128];
+    cl_device_type type;
+    cl_uint vendor_id;     /* PCI: 0x10de is NVIDIA */
+    unsigned architecture; /* NVIDIA's compute capability, 90 for 9.0; 0 where unknown */
+    unsigned compute_units;
+    size_t max_group_items; /* in one dimension */
+    uint64_t local_bytes, memory_bytes, max_allocation_bytes;
+    bool shares_host_memory;
+} cleat_traits;
+
+/* Not changed once open. */
+typedef struct cleat_device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue; /* for work on the caller's buffers. If wrapped, it may be out of order, or blocked */
+    bool queue_in_order;
+    cl_command_queue own_queue; /* in order, and never waits on anything of the caller's */
+    cleat_traits traits;
+    cleat_pool *memory, *pinned;
+} cleat_device;
+
+/* What an algorithm keeps for as long as the device is open, such as its kernels. */
+typedef struct cleat_module {
+    cleat_status (*create)(cleat_device *device, void **state);
+    void (*destroy)(void *state);
+} cleat_module;
+
+/* The module's state on this device, created on first use. Thread-safe. A failure is not remembered. */
+cleat_status cleat_device_module(cleat_device *device, const cleat_module *module, void **state);
+
+#endif

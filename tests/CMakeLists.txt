@@ -1,0 +1,33 @@
+find_path(CLEAT_CMOCKA_INCLUDE cmocka.h REQUIRED)
+find_library(CLEAT_CMOCKA_LIBRARY cmocka REQUIRED)
+
+add_library(test_support STATIC support/keys.c)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(test_support SYSTEM PUBLIC ${CLEAT_CMOCKA_INCLUDE} ${CLEAT_OPENCL_INCLUDE})
+target_link_libraries(test_support PUBLIC cleat_static ${CLEAT_CMOCKA_LIBRARY} Threads::Threads m)
+
+# cleat_test_program(NAME SOURCE...) builds bin/test_NAME, which can reach the library's internals.
+function(cleat_test_program name)
+  add_executable(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE test_support)
+endfunction()
+
+# cleat_test_run(NAME COMMAND word... [ENVIRONMENT NAME=value...] [LABELS label...]) registers one run.
+# Caches stay in the build folder. A run that exits with 77 was skipped.
+function(cleat_test_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
+  add_test(NAME ${name} COMMAND ${run_COMMAND})
+  set(environment CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/cleat ${run_ENVIRONMENT})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77
+                                          TIMEOUT 600)
+endfunction()
+
+# cleat_test(NAME SOURCE...) does both, for a program that runs once.
+function(cleat_test name)
+  cleat_test_program(${name} ${ARGN})
+  cleat_test_run(${name} COMMAND test_${name})
+endfunction()
+
+foreach(folder base runtime sort cli)
+  add_subdirectory(${folder})
+endforeach()
