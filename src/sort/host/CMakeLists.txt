@@ -1,1 +1,1 @@
-target_sources(cleat_objects PRIVATE)
+target_sources(cleat_objects PRIVATE host_sort.c)
