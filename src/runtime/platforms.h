@@ -1,0 +1,34 @@
+/* Loading drivers, and the usable devices that they give. */
+#ifndef CLEAT_RUNTIME_PLATFORMS_H
+#define CLEAT_RUNTIME_PLATFORMS_H
+
+#include <stdbool.h>
+
+#include <cleat/devices.h>
+#include <cleat/opencl.h>
+
+typedef struct cleat_found_device {
+    cl_platform_id platform;
+    cl_device_id id;
+    cl_device_type type;
+    bool discrete;
+    cleat_device_info info;
+} cleat_found_device;
+
+/* In the drivers' order, whichever was loaded first. A platform's devices are adjacent. */
+typedef struct cleat_device_list {
+    const cleat_found_device *devices;
+    size_t count;
+    bool skipped_cpu_driver;
+} cleat_device_list;
+
+typedef enum cleat_search {
+    CLEAT_GPU_DRIVERS, /* all but those known to have only CPUs */
+    CLEAT_ALL_DRIVERS
+} cleat_search;
+
+/* Loads each driver once, and notes the problems of those that fail. The list lives as long as the process.
+ * Thread-safe. */
+cleat_device_list cleat_find_devices(cleat_search search);
+
+#endif

@@ -1,0 +1,86 @@
+#include "runtime/selector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "runtime/platforms.h"
+
+/* Not the C library's, which follow the locale: in Turkish, "NVIDIA" would not match "nvidia". */
+static int lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool starts_with(const char *text, const char *start) {
+    while (*start && lower(*text) == lower(*start))
+        text++, start++;
+    return !*start;
+}
+
+static bool equals(const char *text, const char *word) {
+    return strlen(text) == strlen(word) && starts_with(text, word);
+}
+
+static bool contains(const char *text, const char *part) {
+    for (; *text; text++)
+        if (starts_with(text, part))
+            return true;
+    return false;
+}
+
+/* How well a device fits; 0 for not at all. */
+static int fit(const cleat_found_device *device, const char *selector) {
+    const cleat_device_info *info = &device->info;
+    if (equals(selector, "gpu"))
+        return info->kind == CLEAT_DEVICE_GPU ? 2 + device->discrete : (device->type & CL_DEVICE_TYPE_GPU) != 0;
+    if (equals(selector, "opencl-cpu"))
+        return info->kind == CLEAT_DEVICE_OPENCL_CPU ? 2 : (device->type & CL_DEVICE_TYPE_CPU) != 0;
+    if (contains(info->name, selector))
+        return 2 + equals(info->name, selector);
+    return contains(info->platform, selector);
+}
+
+static const cleat_found_device *best_fit(cleat_device_list list, const char *selector) {
+    const cleat_found_device *best = NULL;
+    for (size_t i = 0; i < list.count; i++)
+        if (fit(&list.devices[i], selector) > (best ? fit(best, selector) : 0))
+            best = &list.devices[i];
+    return best;
+}
+
+static cleat_status fail_with_choices(cleat_device_list list, const char *selector) {
+    if (equals(selector, "gpu"))
+        cleat_set_error(0, "no usable GPU was found (`cleat doctor` says why); the choices are auto, host");
+    else
+        cleat_set_error(0, "no device fits \"%s\"; the choices are auto, host", selector);
+    if (list.skipped_cpu_driver)
+        cleat_set_error(0, "%s, opencl-cpu", cleat_last_error());
+    for (size_t i = 0; i < list.count; i++) {
+        /* Indices are known only once every driver is loaded. */
+        if (list.skipped_cpu_driver)
+            cleat_set_error(0, "%s, \"%s\"", cleat_last_error(), list.devices[i].info.name);
+        else
+            cleat_set_error(0, "%s, %zu (%s)", cleat_last_error(), i + 1, list.devices[i].info.name);
+    }
+    return CLEAT_ERROR_NO_DEVICE;
+}
+
+cleat_status cleat_select_device(const char *selector, cl_device_id *device) {
+    *device = NULL;
+    if (!*selector)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT,
+                          "the device selector is empty; give auto, host, gpu, opencl-cpu, an index or part of a name");
+    bool is_index = selector[strspn(selector, "0123456789")] == '\0';
+    unsigned long long index = is_index ? strtoull(selector, NULL, 10) : 0;
+    if (equals(selector, "host") || equals(selector, "cpu") || (is_index && index == 0))
+        return CLEAT_OK;
+
+    cleat_device_list list = cleat_find_devices(equals(selector, "gpu") ? CLEAT_GPU_DRIVERS : CLEAT_ALL_DRIVERS);
+    const cleat_found_device *found = !is_index             ? best_fit(list, selector)
+                                      : index <= list.count ? &list.devices[index - 1]
+                                                            : NULL;
+    if (!found)
+        return fail_with_choices(list, selector);
+    *device = found->id;
+    return CLEAT_OK;
+}
