@@ -12,7 +12,8 @@ typedef struct cleat_accessor {
     int (*write)(void *context, size_t offset, const void *from, size_t bytes);
 
     /* Without these two, only the calling thread copies. With them Cleat's own threads join in, on disjoint pieces:
-     * each calls `enter` before its first piece and `leave` after its last. One whose `enter` fails stays out. */
+     * each calls `enter` before its first piece and `leave` after its last. One whose `enter` fails stays out.
+     * The calling thread calls neither. */
     int (*enter)(void *context);
     void (*leave)(void *context);
 } cleat_accessor;

@@ -73,9 +73,13 @@ cleat_status cleat_failure_raise(const cleat_failure *failure) {
     return failure->status;
 }
 
-void cleat_log(const char *format, ...) {
+bool cleat_log_is_on(void) {
     pthread_once(&once, initialise);
-    if (!log_is_on)
+    return log_is_on;
+}
+
+void cleat_log(const char *format, ...) {
+    if (!cleat_log_is_on())
         return;
     char line[1024];
     va_list arguments;

@@ -2,6 +2,8 @@
 #ifndef CLEAT_BASE_ERROR_H
 #define CLEAT_BASE_ERROR_H
 
+#include <stdbool.h>
+
 #include <cleat/status.h>
 
 #define CLEAT_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -23,6 +25,8 @@ void cleat_failure_save(cleat_failure *failure, cleat_status status);
 
 /* Makes a saved failure this thread's latest, and returns its status. CLEAT_OK changes nothing. */
 cleat_status cleat_failure_raise(const cleat_failure *failure);
+
+bool cleat_log_is_on(void);
 
 /* One line on standard error, if the log is on. */
 void cleat_log(const char *format, ...) CLEAT_PRINTF(1);

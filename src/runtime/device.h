@@ -40,4 +40,13 @@ typedef struct cleat_module {
 /* The module's state on this device, created on first use. Thread-safe. A failure is not remembered. */
 cleat_status cleat_device_module(cleat_device *device, const cleat_module *module, void **state);
 
+/* With `wrapped` NULL, the device gets a context of its own; otherwise `id` is ignored. */
+cleat_status cleat_device_open(cl_device_id id, cl_command_queue wrapped, cleat_device **device);
+
+/* Waits for nothing on the caller's queue. NULL is ignored. */
+void cleat_device_close(cleat_device *device);
+
+/* An in-order queue, which the caller releases. */
+cleat_status cleat_device_new_queue(const cleat_device *device, cl_command_queue *queue);
+
 #endif
