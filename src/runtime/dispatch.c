@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "runtime/platforms.h"
+#include "runtime/signals.h"
 
 typedef void(CL_CALLBACK *context_callback)(cl_context, void *);
 typedef void(CL_CALLBACK *error_callback)(const char *, const void *, size_t, void *);
@@ -143,6 +144,46 @@ static cl_int CL_API_CALL call_clWaitForEvents(cl_uint count, const cl_event *ev
         return CL_INVALID_VALUE;
     __auto_type function = FIND(clWaitForEvents, events[0]);
     return function ? function(count, events) : REFUSAL(events[0]);
+}
+
+/* A driver may load its compiler as late as this, and the compiler install signal handlers. */
+#define WATCHED(statement)                                                                                             \
+    do {                                                                                                               \
+        cleat_signal_watch watch;                                                                                      \
+        cleat_signals_watch(&watch);                                                                                   \
+        statement;                                                                                                     \
+        cleat_signals_repair(&watch);                                                                                  \
+    } while (0)
+
+static cl_int CL_API_CALL call_clBuildProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                                              const char *options, program_callback notify, void *data) {
+    __auto_type function = FIND(clBuildProgram, program);
+    cl_int code = REFUSAL(program);
+    if (function)
+        WATCHED(code = function(program, device_count, devices, options, notify, data));
+    return code;
+}
+
+static cl_int CL_API_CALL call_clCompileProgram(cl_program program, cl_uint device_count, const cl_device_id *devices,
+                                                const char *options, cl_uint header_count, const cl_program *headers,
+                                                const char **header_names, program_callback notify, void *data) {
+    __auto_type function = FIND(clCompileProgram, program);
+    cl_int code = REFUSAL(program);
+    if (function)
+        WATCHED(code = function(program, device_count, devices, options, header_count, headers, header_names, notify,
+                                data));
+    return code;
+}
+
+static cl_program CL_API_CALL call_clLinkProgram(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                                                 const char *options, cl_uint input_count, const cl_program *inputs,
+                                                 program_callback notify, void *data, cl_int *error) {
+    __auto_type function = FIND(clLinkProgram, context);
+    if (!function)
+        return refuse(error, REFUSAL(context));
+    cl_program program;
+    WATCHED(program = function(context, device_count, devices, options, input_count, inputs, notify, data, error));
+    return program;
 }
 
 /* Only ever a hint. */

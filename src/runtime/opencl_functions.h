@@ -1,7 +1,7 @@
 /* Every function of the dispatch table but Direct3D's, in the table's order. The includer defines:
  *   STATUS(name, parameter types...)          returns a code, and goes to the driver of its first argument
  *   OBJECT(result, name, parameter types...)  the same, but leaves its code in one more parameter, a cl_int *
- *   SPECIAL(name)                             fits neither form */
+ *   SPECIAL(name)                             is written by hand */
 
 /* OpenCL 1.0 */
 SPECIAL(clGetPlatformIDs)
@@ -36,7 +36,7 @@ OBJECT(cl_program, clCreateProgramWithBinary, cl_context, cl_uint, const cl_devi
        const unsigned char **, cl_int *)
 STATUS(clRetainProgram, cl_program)
 STATUS(clReleaseProgram, cl_program)
-STATUS(clBuildProgram, cl_program, cl_uint, const cl_device_id *, const char *, program_callback, void *)
+SPECIAL(clBuildProgram)
 SPECIAL(clUnloadCompiler)
 STATUS(clGetProgramInfo, cl_program, cl_program_info, size_t, void *, size_t *)
 STATUS(clGetProgramBuildInfo, cl_program, cl_device_id, cl_program_build_info, size_t, void *, size_t *)
@@ -120,10 +120,8 @@ STATUS(clRetainDevice, cl_device_id)
 STATUS(clReleaseDevice, cl_device_id)
 OBJECT(cl_mem, clCreateImage, cl_context, cl_mem_flags, const cl_image_format *, const cl_image_desc *, void *)
 OBJECT(cl_program, clCreateProgramWithBuiltInKernels, cl_context, cl_uint, const cl_device_id *, const char *)
-STATUS(clCompileProgram, cl_program, cl_uint, const cl_device_id *, const char *, cl_uint, const cl_program *,
-       const char **, program_callback, void *)
-OBJECT(cl_program, clLinkProgram, cl_context, cl_uint, const cl_device_id *, const char *, cl_uint, const cl_program *,
-       program_callback, void *)
+SPECIAL(clCompileProgram)
+SPECIAL(clLinkProgram)
 STATUS(clUnloadPlatformCompiler, cl_platform_id)
 STATUS(clGetKernelArgInfo, cl_kernel, cl_uint, cl_kernel_arg_info, size_t, void *, size_t *)
 STATUS(clEnqueueFillBuffer, cl_command_queue, cl_mem, const void *, size_t, size_t, size_t, cl_uint, const cl_event *,

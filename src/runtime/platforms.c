@@ -11,6 +11,7 @@
 #include "runtime/driver.h"
 #include "runtime/driver_list.h"
 #include "runtime/problems.h"
+#include "runtime/signals.h"
 
 enum { MAX_PLATFORMS = 64, MAX_DEVICES = 1024 }; /* of one driver, and of one platform */
 
@@ -171,6 +172,7 @@ static void open_driver(cleat_driver *driver) {
     for (const cleat_driver *other = drivers; other; other = other->next)
         if (other != driver && other->handle == driver->handle)
             return;
+    cleat_signals_intercept(driver->handle);
     driver->first_device = loaded_count;
     add_platforms(driver);
     driver->device_count = loaded_count - driver->first_device;
@@ -187,7 +189,10 @@ static cleat_device_list make_list(cleat_search search) {
     for (cleat_driver *driver = drivers; driver; driver = driver->next) {
         if (is_sought(driver, search) && !driver->tried && is_needed(driver)) {
             driver->tried = true;
+            cleat_signal_watch watch;
+            cleat_signals_watch(&watch);
             open_driver(driver);
+            cleat_signals_repair(&watch);
         }
     }
     cleat_found_device *devices = cleat_allocate_zeroed(loaded_count + 1, sizeof *devices);

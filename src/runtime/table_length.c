@@ -94,6 +94,8 @@ __attribute__((noinline)) static size_t measure_and_remember(const cl_icd_dispat
 
 size_t cleat_table_bytes(void *handle, cl_int invalid) {
     const cl_icd_dispatch *table = cleat_table_of(handle);
+    if (table == atomic_load_explicit(&cleat_sole_table, memory_order_relaxed))
+        return sizeof *table;
     for (size_t i = 0; i < REMEMBERED_TABLES; i++)
         if (atomic_load_explicit(&known[i].table, memory_order_acquire) == table)
             return known[i].bytes;
