@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>cleat</groupId>
+    <artifactId>cleat-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>cleat</artifactId>
+  <description>Fast primitives on a GPU, or on the CPU's vector units when there is none.</description>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${cleat.build}/natives</directory>
+        <targetPath>cleat/native</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>configure-natives</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${cleat.skipNatives}</skip>
+              <executable>cmake</executable>
+              <commandlineArgs>-S "${cleat.root}" -B "${cleat.build}" -DCLEAT_BUILD_JNI=ON</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>build-natives</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${cleat.skipNatives}</skip>
+              <executable>cmake</executable>
+              <commandlineArgs>--build "${cleat.build}" --target cleat_natives</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

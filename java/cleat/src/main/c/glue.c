@@ -1,0 +1,77 @@
+#include "glue.h"
+
+#include <string.h>
+
+/* As in LastChoice.java. */
+enum { REASON_OFFSET = 128, REPORT_BYTES = 384 };
+
+JavaVM *glue_vm;
+
+static bool java_has_our_version(JNIEnv *env) {
+    jclass library = (*env)->FindClass(env, "cleat/internal/NativeLibrary");
+    jfieldID field = library ? (*env)->GetStaticFieldID(env, library, "VERSION", "Ljava/lang/String;") : NULL;
+    jstring version = field ? (*env)->GetStaticObjectField(env, library, field) : NULL;
+    const char *text = version ? (*env)->GetStringUTFChars(env, version, NULL) : NULL;
+    if (!text)
+        return false;
+    bool same = strcmp(text, CLEAT_VERSION) == 0;
+    (*env)->ReleaseStringUTFChars(env, version, text);
+    return same;
+}
+
+JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
+    (void)reserved;
+    JNIEnv *env;
+    if ((*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_1_6) != JNI_OK)
+        return JNI_ERR;
+    glue_vm = vm;
+    if (java_has_our_version(env))
+        return JNI_VERSION_1_6;
+
+    (*env)->ExceptionClear(env);
+    jclass error = (*env)->FindClass(env, "java/lang/UnsatisfiedLinkError");
+    if (error)
+        (*env)->ThrowNew(env, error, "the library is of Cleat " CLEAT_VERSION ", and the jar is not");
+    return JNI_ERR;
+}
+
+jbyteArray glue_text(JNIEnv *env, const char *text) {
+    jsize length = (jsize)strnlen(text, INT32_MAX);
+    jbyteArray bytes = (*env)->NewByteArray(env, length);
+    if (bytes)
+        (*env)->SetByteArrayRegion(env, bytes, 0, length, (const jbyte *)text);
+    return bytes;
+}
+
+bool glue_check(JNIEnv *env, cleat_status status) {
+    if (status == CLEAT_OK)
+        return true;
+    if ((*env)->ExceptionCheck(env))
+        return false;
+
+    /* The class is looked up each time, because a global reference would keep its loader alive. */
+    jint driver_error = cleat_last_driver_error();
+    jbyteArray message = glue_text(env, cleat_last_error());
+    jclass failures = message ? (*env)->FindClass(env, "cleat/internal/Failures") : NULL;
+    jmethodID raise = failures ? (*env)->GetStaticMethodID(env, failures, "raise", "(II[B)V") : NULL;
+    if (raise)
+        (*env)->CallStaticVoidMethod(env, failures, raise, (jint)status, driver_error, message);
+    return false;
+}
+
+static jsize put_text(jbyte *to, size_t capacity, const char *text) {
+    size_t length = strnlen(text, capacity - 1);
+    memcpy(to, text, length);
+    to[length] = 0;
+    return (jsize)length + 1;
+}
+
+void glue_finish_job(JNIEnv *env, cleat_status status, jbyteArray report) {
+    if (!glue_check(env, status))
+        return;
+    jbyte bytes[REPORT_BYTES];
+    memset(bytes, 0, REASON_OFFSET);
+    put_text(bytes, REASON_OFFSET, cleat_last_engine());
+    jsize reason_bytes = put_text(bytes + REASON_OFFSET, REPORT_BYTES - REASON_OFFSET, cleat_last_reason());
+    (*env)->SetByteArrayRegion(env, report, 0, REASON_OFFSET + reason_bytes, bytes);
+}

@@ -1,0 +1,36 @@
+/* What every file of the JNI glue shares. */
+#ifndef CLEAT_JNI_GLUE_H
+#define CLEAT_JNI_GLUE_H
+
+#include <jni.h>
+#include <stdbool.h>
+
+#include <cleat/cleat.h>
+
+/* Defines a static native method of the package cleat: NATIVE(void, Engine_nativeClose, jlong engine) { ... }.
+ * The body sees `env`. */
+#define NATIVE(result, method, ...)                                                                                    \
+    JNIEXPORT result JNICALL Java_cleat_##method(JNIEnv *, jclass, __VA_ARGS__);                                       \
+    JNIEXPORT result JNICALL Java_cleat_##method(JNIEnv *env __attribute__((unused)),                                  \
+                                                 jclass owner __attribute__((unused)), __VA_ARGS__)
+
+extern JavaVM *glue_vm;
+
+static inline void *glue_pointer(jlong handle) {
+    return (void *)(uintptr_t)handle;
+}
+
+static inline jlong glue_handle(const void *pointer) {
+    return (jlong)(uintptr_t)pointer;
+}
+
+/* True for CLEAT_OK. Otherwise leaves an exception pending, with cleat_last_error as its message. */
+bool glue_check(JNIEnv *env, cleat_status status);
+
+/* The text as a byte[], for CStrings.decode; NULL, with an exception pending, if the heap is full. */
+jbyteArray glue_text(JNIEnv *env, const char *text);
+
+/* Ends a job: throws for a failure, and otherwise copies the choice of engine into LastChoice's report. */
+void glue_finish_job(JNIEnv *env, cleat_status status, jbyteArray report);
+
+#endif

@@ -1,0 +1,42 @@
+package cleat.internal;
+
+import cleat.cl.CLException;
+
+/** The one place where a status of the C library becomes an exception. */
+final class Failures {
+  // C's cleat_status.
+  private static final int ARGUMENT = 1;
+  static final int NO_DEVICE = 3;
+  private static final int UNSUPPORTED = 4;
+  private static final int BUILD = 5;
+
+  private static final int CL_DEVICE_NOT_FOUND = -1;
+  private static final int CL_OUT_OF_RESOURCES = -5;
+  private static final int CL_BUILD_PROGRAM_FAILURE = -11;
+
+  private Failures() {}
+
+  /**
+   * The glue calls this within the call that failed. The message belongs to a native thread, which
+   * a virtual thread may have left by its next call.
+   */
+  static void raise(int status, int driverError, byte[] message) {
+    throw of(status, driverError, CStrings.decode(message, 0));
+  }
+
+  static RuntimeException of(int status, int driverError, String message) {
+    return switch (status) {
+      case ARGUMENT -> new IllegalArgumentException(message);
+      case UNSUPPORTED -> new UnsupportedOperationException(message);
+      default -> new CLException(message, driverError != 0 ? driverError : nearestCode(status));
+    };
+  }
+
+  private static int nearestCode(int status) {
+    return switch (status) {
+      case NO_DEVICE -> CL_DEVICE_NOT_FOUND;
+      case BUILD -> CL_BUILD_PROGRAM_FAILURE;
+      default -> CL_OUT_OF_RESOURCES;
+    };
+  }
+}
