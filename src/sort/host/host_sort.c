@@ -1,52 +1,39 @@
 #include "sort/host/host_sort.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "sort/host/kernels.h"
 
-typedef struct order {
-    cleat_type type;
-    size_t bytes;
-    bool descending;
-} order;
-
-static uint64_t rank_of(const void *key, const order *by) {
-    uint64_t bits = 0;
-    memcpy(&bits, key, by->bytes);
-    uint64_t sign = (uint64_t)1 << (8 * by->bytes - 1);
-    if (by->type >= CLEAT_F32) {
-        if ((bits & ~sign) > (by->type == CLEAT_F32 ? 0x7f800000u : 0x7ff0000000000000u))
-            return UINT64_MAX;
-        bits ^= bits & sign ? sign | (sign - 1) : sign;
-    } else if (by->type % 2 == 0) {
-        bits ^= sign;
-    }
-    return by->descending ? ~bits : bits;
+static const wide_kernels *wide_kernels_for(size_t key_bytes, cleat_isa isa) {
+    static const wide_kernels *const KERNELS[][2] = {
+        [CLEAT_ISA_PORTABLE] = {&cleat_sort_portable_32, &cleat_sort_portable_64},
+#ifdef __x86_64__
+        [CLEAT_ISA_AVX2] = {&cleat_sort_avx2_32, &cleat_sort_avx2_64},
+        [CLEAT_ISA_AVX512] = {&cleat_sort_avx512_32, &cleat_sort_avx512_64},
+#endif
+    };
+    return KERNELS[isa][key_bytes == sizeof(int64_t)];
 }
 
-static int compare(const void *left, const void *right, void *by) {
-    uint64_t a = rank_of(left, by);
-    uint64_t b = rank_of(right, by);
-    return (a > b) - (a < b);
+static const narrow_kernels *narrow_kernels_for(size_t key_bytes) {
+    return key_bytes == 1 ? &cleat_sort_counting_8 : &cleat_sort_counting_16;
 }
 
 bool cleat_host_sort_if_monotonic(void *keys, size_t count, cleat_type type, bool descending, cleat_isa isa) {
-    order by = {type, cleat_type_size(type), descending};
-    bool rises = false;
-    bool falls = false;
-    for (size_t i = 1; i < count && !(rises && falls); i++) {
-        int step = compare((char *)keys + (i - 1) * by.bytes, (char *)keys + i * by.bytes, &by);
-        rises |= step < 0;
-        falls |= step > 0;
-    }
-    if (falls && !rises)
-        cleat_host_sort(keys, count, type, descending, isa, 1);
-    return !(rises && falls);
+    if (count < 2)
+        return true;
+    size_t key_bytes = cleat_type_size(type);
+    key_order order = order_of(type, descending);
+    return key_bytes < sizeof(int32_t) ? narrow_kernels_for(key_bytes)->finish_run(keys, count, &order)
+                                       : wide_kernels_for(key_bytes, isa)->finish_run(keys, count, &order);
 }
 
 void cleat_host_sort(void *keys, size_t count, cleat_type type, bool descending, cleat_isa isa, unsigned threads) {
-    (void)isa;
-    (void)threads;
-    order by = {type, cleat_type_size(type), descending};
-    if (count > 1)
-        qsort_r(keys, count, by.bytes, compare, &by);
+    if (cleat_host_sort_if_monotonic(keys, count, type, descending, isa))
+        return;
+    size_t key_bytes = cleat_type_size(type);
+    key_order order = order_of(type, descending);
+    const wide_kernels *wide = wide_kernels_for(key_bytes, isa);
+    if (key_bytes < sizeof(int32_t))
+        narrow_kernels_for(key_bytes)->sort(keys, count, &order, wide, threads);
+    else
+        cleat_sort_in_parallel(wide, keys, whole_range(count, key_bytes, &order), &order, threads);
 }

@@ -1,0 +1,42 @@
+/* One key of KEY_BITS bits. Each header of this folder is compiled once for each width, and instruction set. */
+#ifndef CLEAT_SORT_HOST_TEMPLATE_KEY_H
+#define CLEAT_SORT_HOST_TEMPLATE_KEY_H
+
+#include <string.h>
+
+#include "sort/host/kernels.h"
+
+#define INLINE   static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#define PASTE(a, b, c)         a##b##c
+#define INTEGER_OF(kind, bits) PASTE(kind, bits, _t)
+
+/* The caller's array may be one of floats. */
+typedef INTEGER_OF(int, KEY_BITS) __attribute__((may_alias)) key;
+typedef INTEGER_OF(uint, KEY_BITS) ukey;
+
+INLINE size_t min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+INLINE key min_key(key a, key b) {
+    return a < b ? a : b;
+}
+
+INLINE key max_key(key a, key b) {
+    return a < b ? b : a;
+}
+
+INLINE key rank_of(key bits, key_order order) {
+    ukey flips = ((ukey)(bits >> (KEY_BITS - 1)) & (ukey)order.negative_flip) ^ (ukey)order.flip;
+    return (key)(((ukey)bits ^ flips) - (ukey)order.rotation);
+}
+
+INLINE key key_of(key rank, key_order order) {
+    key bits = (key)(((ukey)rank + (ukey)order.rotation) ^ (ukey)order.flip);
+    return (key)(bits ^ (bits >> (KEY_BITS - 1) & (key)order.negative_flip));
+}
+
+#endif

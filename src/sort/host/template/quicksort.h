@@ -1,0 +1,125 @@
+/* The sort of 32- and 64-bit keys: quicksort in place, down to ranges that small_sort.h takes.
+ *
+ * The first partition turns keys into ranks, and whatever finishes a range turns them back. Each range carries bounds
+ * on its ranks, which show when all are equal or few enough to count. They also bound the time: once a range has been
+ * split 2 log n times its pivots halve the bounds, which ends within KEY_BITS more splits whatever the keys.
+ * Only the smaller side of a split is a recursive call, so the stack is at most log n calls deep. */
+#ifndef CLEAT_SORT_HOST_TEMPLATE_QUICKSORT_H
+#define CLEAT_SORT_HOST_TEMPLATE_QUICKSORT_H
+
+#include "sort/host/template/runs.h"
+#include "sort/host/template/small_sort.h"
+
+enum { MIN_SAMPLE_KEYS = 32, MAX_SAMPLE_KEYS = 256, KEYS_PER_SAMPLE = 2048 };
+
+_Static_assert((size_t)IN_PLACE_MIN_KEYS <= SMALL_KEYS && (size_t)SMALL_KEYS < SHARED_RANGE_MIN_KEYS,
+               "every range must suit one of the two partitions");
+
+typedef struct sample {
+    size_t count;
+    key ranks[MAX_SAMPLE_KEYS]; /* ascending */
+} sample;
+
+/* One rank from each of several equal stretches, at offsets that no period in the keys can follow. */
+static void take_sample(const key *keys, const key_range *range, const key_order *order, sample *taken) {
+    size_t count = MIN_SAMPLE_KEYS;
+    while (count < MAX_SAMPLE_KEYS && 2 * count * KEYS_PER_SAMPLE <= range->count)
+        count *= 2;
+    size_t stride = range->count / count;
+    uint64_t reach = min_size(stride, UINT32_MAX);
+    uint64_t random = (uintptr_t)keys ^ range->count;
+    for (size_t i = 0; i < count; i++) {
+        random = random * 6364136223846793005u + 1442695040888963407u;
+        taken->ranks[i] = keys[i * stride + ((random >> 32) * reach >> 32)];
+    }
+    if (range->raw)
+        make_ranks(taken->ranks, count, *order);
+    taken->count = count;
+    key_range drawn = {.count = count, .low = range->low, .high = range->high, .patience = range->patience};
+    sort_small(taken->ranks, drawn, &(key_order){0});
+}
+
+/* Splits just before or just after the copies of the median, whichever is nearer the middle. */
+static key median_pivot(const sample *taken, const key_range *range) {
+    size_t middle = taken->count / 2;
+    key median = taken->ranks[middle];
+    size_t start = middle;
+    size_t end = middle;
+    while (start > 0 && taken->ranks[start - 1] == median)
+        start--;
+    while (end < taken->count && taken->ranks[end] == median)
+        end++;
+    return median == range->low || end - middle < middle - start ? median + 1 : median;
+}
+
+/* Copies out the different ranks, unless there are more than TALLY_VALUES; returns how many there are. */
+static size_t distinct_ranks(const sample *taken, key ranks[TALLY_VALUES + 1]) {
+    size_t distinct = 1;
+    ranks[0] = taken->ranks[0];
+    for (size_t i = 1; i < taken->count; i++) {
+        ranks[min_size(distinct, TALLY_VALUES)] = taken->ranks[i];
+        distinct += taken->ranks[i] != taken->ranks[i - 1];
+    }
+    return distinct;
+}
+
+/* Finishes the range if its sample shows a way to count it. Otherwise finds a pivot, and returns false. */
+NOINLINE bool finish_from_sample(key *keys, key_range *range, const key_order *order, key *pivot) {
+    sample taken;
+    take_sample(keys, range, order, &taken);
+    key ranks[TALLY_VALUES + 1];
+    size_t distinct = distinct_ranks(&taken, ranks);
+    if (distinct <= TALLY_VALUES && finish_by_tally(keys, range, ranks, distinct, *order))
+        return true;
+
+    ukey sampled_span = (ukey)taken.ranks[taken.count - 1] - (ukey)taken.ranks[0];
+    if (!range->raw && distinct > TALLY_VALUES && suits_histogram(range->count, sampled_span)) {
+        if (!suits_histogram(range->count, span_of(range)))
+            tighten_bounds(keys, range);
+        if (suits_histogram(range->count, span_of(range))) {
+            finish_by_histogram(keys, range, *order);
+            return true;
+        }
+    }
+    *pivot = median_pivot(&taken, range);
+    range->even = distinct == taken.count && is_near_halfway(range, *pivot);
+    return false;
+}
+
+static bool step(void *array, key_range *range, key_range *smaller, const key_order *order) {
+    key *keys = (key *)array + range->first;
+    if (range->low == range->high) {
+        if (!keys_are_ranks(order))
+            fill(keys, range->count, key_of((key)range->low, *order));
+        return false;
+    }
+    key pivot = halfway(range);
+    bool computed = range->even && !suits_histogram(range->count, span_of(range));
+    if (range->patience && !computed && finish_from_sample(keys, range, order, &pivot))
+        return false;
+    size_t below = partition_in_place(array, range, pivot, order);
+    range->even &= is_balanced(below, range->count);
+    *smaller = split_range(range, pivot, below);
+    return true;
+}
+
+static void quicksort(void *keys, key_range range, const key_order *order) {
+    while (range.count > SMALL_KEYS) {
+        key_range smaller;
+        if (!step(keys, &range, &smaller, order))
+            return;
+        quicksort(keys, smaller, order);
+    }
+    sort_small((key *)keys + range.first, range, order);
+}
+
+static int64_t choose_pivot(const void *keys, const key_range *range, const key_order *order) {
+    sample taken;
+    take_sample((const key *)keys + range->first, range, order, &taken);
+    return median_pivot(&taken, range);
+}
+
+extern const wide_kernels KERNELS;
+const wide_kernels KERNELS = {sizeof(key), finish_run, quicksort, step, choose_pivot, partition_in_place};
+
+#endif
