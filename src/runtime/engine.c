@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "runtime/fork_guard.h"
 #include "runtime/pool.h"
 #include "runtime/selector.h"
 
@@ -34,27 +35,6 @@ struct cleat_engine {
 
 /* Never closed, since by exit a driver may be gone. */
 static _Atomic(cleat_engine *) default_engine;
-
-/* A driver's threads do not survive fork, and its locks may be held for ever. */
-static atomic_bool driver_is_orphaned;
-
-static void orphan_driver(void) {
-    driver_is_orphaned = true;
-}
-
-static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, orphan_driver);
-}
-
-/* Comes before every use of a driver. A child whose parent used none is free to load its own. */
-static cleat_status claim_driver(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
-    if (driver_is_orphaned)
-        return cleat_fail(CLEAT_ERROR_NO_DEVICE, "an OpenCL driver loaded before a fork cannot be used in the child; "
-                                                 "use the host engine, or fork first");
-    return CLEAT_OK;
-}
 
 static cleat_status default_threads(size_t *threads) {
     const char *text = getenv("CLEAT_THREADS");
@@ -80,7 +60,7 @@ static void limit_pools(const cleat_engine *engine, const cleat_device *device) 
 
 static cleat_status attach_device(cleat_engine *engine, cl_device_id id, cl_command_queue wrapped) {
     cleat_device *device;
-    cleat_status status = claim_driver();
+    cleat_status status = cleat_driver_claim();
     if (status == CLEAT_OK)
         status = cleat_device_open(id, wrapped, &device);
     if (status == CLEAT_OK) {
@@ -126,7 +106,7 @@ static cleat_status parse_selector(const char *selector, cleat_engine_kind *kind
     *kind = strcasecmp(selector, "auto") == 0 ? CLEAT_ENGINE_AUTO : CLEAT_ENGINE_HOST;
     if (*kind == CLEAT_ENGINE_AUTO || names_host(selector))
         return CLEAT_OK;
-    cleat_status status = claim_driver();
+    cleat_status status = cleat_driver_claim();
     if (status == CLEAT_OK)
         status = cleat_select_device(selector, id);
     if (*id)
@@ -162,7 +142,7 @@ cleat_status cleat_engine_wrap(cl_command_queue queue, cleat_engine **engine) {
 void cleat_engine_close(cleat_engine *engine) {
     if (!engine)
         return;
-    if (!driver_is_orphaned) {
+    if (!cleat_driver_is_orphaned()) {
         cleat_device_close(engine->device);
         pthread_mutex_destroy(&engine->lock);
     }
@@ -227,7 +207,7 @@ static cleat_status wake(cleat_engine *engine) {
 cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device) {
     if (engine->kind == CLEAT_ENGINE_HOST)
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "the host engine has no OpenCL device; open or wrap one");
-    cleat_status status = claim_driver();
+    cleat_status status = cleat_driver_claim();
     if (status == CLEAT_OK && !engine->device) {
         pthread_mutex_lock(&engine->lock);
         status = wake(engine);
@@ -238,7 +218,7 @@ cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device) {
 }
 
 bool cleat_engine_worth_waking(cleat_engine *engine, uint64_t saving_ns) {
-    if (engine->kind == CLEAT_ENGINE_HOST || engine->has_no_gpu || driver_is_orphaned)
+    if (engine->kind == CLEAT_ENGINE_HOST || engine->has_no_gpu || cleat_driver_is_orphaned())
         return false;
     if (engine->device || saving_ns >= WAKING_NS)
         return true;
@@ -267,7 +247,7 @@ cleat_status cleat_engine_set_limit(cleat_engine *engine, cleat_limit limit, siz
     if (status != CLEAT_OK)
         return status;
     store_limit(engine, limit, value);
-    if (limit != CLEAT_LIMIT_THREADS && !driver_is_orphaned) {
+    if (limit != CLEAT_LIMIT_THREADS && !cleat_driver_is_orphaned()) {
         pthread_mutex_lock(&engine->lock);
         if (engine->device)
             limit_pools(engine, engine->device);
