@@ -1,5 +1,6 @@
 # All but main(), so that tests can reach the parts.
 add_library(cleat_cli STATIC
+  devices.c
   messages.c
   options.c
   progress.c

@@ -13,6 +13,7 @@ typedef struct command {
 } command;
 
 static const command COMMANDS[] = {
+    {"devices", command_devices, "list the engines that work can run on"},
     {NULL, NULL, NULL},
 };
 

@@ -62,6 +62,7 @@ static void describe(cleat_found_device *device) {
     CL->clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), &info->compute_units, NULL);
     CL->clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), &info->memory_bytes, NULL);
     CL->clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &info->max_allocation_bytes, NULL);
+    CL->clGetDeviceInfo(id, CL_DEVICE_VENDOR_ID, sizeof(cl_uint), &device->vendor_id, NULL);
     cl_bool unified = CL_FALSE;
     CL->clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
     device->discrete = !unified;
@@ -164,6 +165,7 @@ static void note_load_failure(const cleat_driver *driver, const char *cause) {
 
 /* A driver is never unloaded: it may have started threads. */
 static void open_driver(cleat_driver *driver) {
+    cleat_log("trying %s", driver->library);
     driver->handle = dlopen(driver->library, RTLD_LAZY | RTLD_LOCAL);
     if (!driver->handle) {
         note_load_failure(driver, dlerror());
@@ -217,4 +219,14 @@ cleat_device_list cleat_find_devices(cleat_search search) {
         pthread_mutex_unlock(&lock);
     }
     return lists[search];
+}
+
+bool cleat_driver_is_loaded(const char *library) {
+    bool found = false;
+    pthread_mutex_lock(&lock);
+    for (const cleat_driver *driver = drivers; driver; driver = driver->next)
+        if (driver->handle && (driver->role != CLEAT_DRIVER_FALLBACK || driver->device_count > 0))
+            found |= !library || cleat_same_driver(driver->library, library);
+    pthread_mutex_unlock(&lock);
+    return found;
 }

@@ -11,6 +11,7 @@ typedef struct cleat_found_device {
     cl_platform_id platform;
     cl_device_id id;
     cl_device_type type;
+    cl_uint vendor_id;
     bool discrete;
     cleat_device_info info;
 } cleat_found_device;
@@ -30,5 +31,8 @@ typedef enum cleat_search {
 /* Loads each driver once, and notes the problems of those that fail. The list lives as long as the process.
  * Thread-safe. */
 cleat_device_list cleat_find_devices(cleat_search search);
+
+/* Whether an ICD of this name has been loaded, whatever its folder and version; for NULL, whether any driver has. */
+bool cleat_driver_is_loaded(const char *library);
 
 #endif

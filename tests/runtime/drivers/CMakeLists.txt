@@ -1,0 +1,43 @@
+set(fakes ${CMAKE_CURRENT_BINARY_DIR}/fakes)
+add_library(scenario STATIC scenario.c)
+target_link_libraries(scenario PUBLIC test_support ${CMAKE_DL_LIBS})
+target_compile_definitions(scenario PUBLIC FAKE_DRIVERS="${fakes}")
+
+# Builds fakes/libNAME.so, which behaves as fake_driver.c says for BEHAVIOUR.
+function(fake_driver name behaviour)
+  string(TOUPPER ${behaviour} constant)
+  add_library(fake_${name} MODULE fake_driver.c)
+  target_compile_definitions(fake_${name} PRIVATE FAKE=${constant} FAKE_NAME="${behaviour}")
+  target_include_directories(fake_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(fake_${name} SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
+  set_target_properties(fake_${name} PROPERTIES OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${fakes})
+  add_dependencies(scenario fake_${name})
+endfunction()
+
+foreach(name discrete integrated odd_name broken no_platform no_device unavailable crashing old grabbing early)
+  fake_driver(${name} ${name})
+endforeach()
+fake_driver(pocl.fake cpu)
+fake_driver(nvidia discrete)
+target_link_options(fake_nvidia PRIVATE LINKER:-soname,libnvidia-opencl.so.1)
+# Its imports are read-only once it is loaded.
+target_link_options(fake_grabbing PRIVATE LINKER:-z,now,-z,relro)
+
+foreach(name diagnosis discovery dispatch signals)
+  cleat_test(driver_${name} test_${name}.c)
+  target_link_libraries(test_driver_${name} PRIVATE scenario)
+endforeach()
+
+set(cases devices)
+find_program(CLEAT_OCLGRIND oclgrind)
+find_library(CLEAT_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+# A sanitizer's runtime refuses to come after a preloaded library.
+if(CLEAT_OCLGRIND AND CLEAT_OCLGRIND_ICD AND NOT CLEAT_SANITIZE)
+  list(APPEND cases oclgrind)
+endif()
+foreach(case IN LISTS cases)
+  cleat_test_run(driver_command_${case}
+    COMMAND ${CMAKE_COMMAND} -DCASE=${case} -DCLEAT=$<TARGET_FILE:cleat_command> -DFAKES=${fakes}
+            -DOCLGRIND=${CLEAT_OCLGRIND} -DOCLGRIND_ICD=${CLEAT_OCLGRIND_ICD}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/commands.cmake)
+endforeach()
