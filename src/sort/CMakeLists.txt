@@ -1,1 +1,8 @@
+target_sources(cleat_objects PRIVATE choice.c sort.c device/device_sort.c device/kernels.c device/schedule.c
+                                     device/tuning.c)
+
+set(shared kernels/layout.h kernels/keys.cl kernels/group.cl)
+cleat_embed(cleat_sort_tile_source ${shared} kernels/tile_sort.cl kernels/sample.cl kernels/finish.cl kernels/merge.cl)
+cleat_embed(cleat_sort_partition_source ${shared} kernels/partition.cl kernels/plan.cl)
+
 add_subdirectory(host)

@@ -1,0 +1,117 @@
+#include "sort/choice.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/accessor.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "sort/host/host_sort.h"
+
+/* Below this no GPU repays its launches and transfers. */
+enum { LEAST_GPU_KEYS = 1 << 17 };
+
+/* The model's constants are measured on the machines of docs/performance.md. */
+static const double HOST_NS_PER_BYTE_AND_HALVING[] = {
+    [CLEAT_ISA_PORTABLE] = 0.16, [CLEAT_ISA_AVX2] = 0.055, [CLEAT_ISA_AVX512] = 0.035};
+static const double HOST_SCALING_EXPONENT = 0.8;
+static const double COPY_NS_PER_BYTE = 0.11;
+static const double LEAST_TRANSFER_NS_PER_BYTE = 0.03;
+static const double GPU_NS_PER_BYTE = 0.005;
+static const double GPU_FIXED_NS = 150e3;
+
+/* How much sooner a warm GPU would finish than the host. Negative if later. */
+static double saving_ns(cleat_sort_request request, bool movable, unsigned threads) {
+    double bytes = (double)request.count * (double)cleat_type_size(request.type);
+    double speed_up = pow(fmin(threads, fmax(1, bytes / CLEAT_PIECE_BYTES)), HOST_SCALING_EXPONENT);
+    double copy = COPY_NS_PER_BYTE / speed_up;
+    double host = HOST_NS_PER_BYTE_AND_HALVING[cleat_cpu_isa()] * log2((double)request.count) / speed_up;
+    double gpu = 2 * fmax(copy, LEAST_TRANSFER_NS_PER_BYTE) + GPU_NS_PER_BYTE;
+    return bytes * (host + (movable ? 2 * copy : 0) - gpu) - GPU_FIXED_NS;
+}
+
+typedef enum verdict { UNTESTED, TRUSTED, DISTRUSTED } verdict;
+
+typedef struct verdicts {
+    pthread_mutex_t lock;
+    verdict by_width[2];
+} verdicts;
+
+static cleat_status create_verdicts(cleat_device *device, void **state) {
+    (void)device;
+    verdicts *made = cleat_allocate_zeroed(1, sizeof *made);
+    if (!made)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for the GPU's self-test");
+    pthread_mutex_init(&made->lock, NULL);
+    *state = made;
+    return CLEAT_OK;
+}
+
+static void destroy_verdicts(void *state) {
+    pthread_mutex_destroy(&((verdicts *)state)->lock);
+    free(state);
+}
+
+/* Skewed floats take the sampled splitters, the merge sort of a tile, and the merge of jobs. */
+static verdict self_test(cleat_device *device, cleat_type type) {
+    enum { WORDS = 100003 };
+    uint64_t *keys = cleat_allocate(2 * WORDS * sizeof *keys);
+    if (!keys)
+        return UNTESTED;
+    uint64_t *expected = keys + WORDS;
+    uint64_t random = 1;
+    for (size_t i = 0; i < WORDS; i++) {
+        random = random * 6364136223846793005u + 1442695040888963407u;
+        expected[i] = keys[i] = (random & 0xbfffffffbfffffffu) >> (i % 2 ? 0 : i % 61) & 0xbfffffffbfffffffu;
+    }
+    cleat_sort_request request = {WORDS * sizeof *keys / cleat_type_size(type), type, false};
+    cleat_host_sort(expected, request.count, type, false, cleat_cpu_isa(), 1);
+    cleat_accessor accessor = cleat_accessor_of(keys);
+    cleat_status status = cleat_device_sort(device, &accessor, request, 1);
+    bool right = status == CLEAT_OK && memcmp(keys, expected, WORDS * sizeof *keys) == 0;
+    free(keys);
+    if (!right)
+        cleat_log("%s failed the self-test: %s", device->traits.name, status ? cleat_last_error() : "a wrong result");
+    /* Memory and driver errors may pass. A wrong answer or a failed build will not. */
+    return right ? TRUSTED : status == CLEAT_ERROR_MEMORY || status == CLEAT_ERROR_DRIVER ? UNTESTED : DISTRUSTED;
+}
+
+static bool is_trusted(cleat_device *device, bool wide) {
+    static const cleat_module MODULE = {create_verdicts, destroy_verdicts};
+    void *state;
+    if (cleat_device_module(device, &MODULE, &state) != CLEAT_OK)
+        return false;
+    verdicts *known = state;
+    pthread_mutex_lock(&known->lock);
+    if (known->by_width[wide] == UNTESTED)
+        known->by_width[wide] = self_test(device, wide ? CLEAT_F64 : CLEAT_F32);
+    bool trusted = known->by_width[wide] == TRUSTED;
+    pthread_mutex_unlock(&known->lock);
+    return trusted;
+}
+
+cleat_device *cleat_sort_choose(cleat_engine *engine, cleat_sort_request request, bool movable, const char **reason) {
+    size_t key_bytes = cleat_type_size(request.type);
+    if (request.count < LEAST_GPU_KEYS || key_bytes < 4) {
+        *reason = key_bytes < 4 ? "the host counts 8- and 16-bit keys sooner than they could be moved"
+                                : "too few keys to repay a GPU";
+        return NULL;
+    }
+    double saving = saving_ns(request, movable, cleat_engine_threads(engine));
+    cleat_device *device = NULL;
+    if (saving <= 0)
+        *reason = "the host's threads sort these keys sooner than they could be moved";
+    else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
+        *reason = "no GPU is awake, and the work so far would not repay looking for one";
+    else if (cleat_engine_device(engine, &device) != CLEAT_OK)
+        *reason = cleat_last_error();
+    else if (!is_trusted(device, key_bytes == 8))
+        *reason = "the GPU failed its self-test";
+    else {
+        *reason = "the GPU is faster at this size, transfers included";
+        return device;
+    }
+    return NULL;
+}

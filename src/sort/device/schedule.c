@@ -1,0 +1,94 @@
+#include "sort/device/schedule.h"
+
+#include <math.h>
+
+#include "base/arithmetic.h"
+
+/* Bounds the memory for counters. */
+enum { MAX_SEGMENTS = 4096, LIST_ALIGNMENT_BYTES = 128 };
+
+sort_coding cleat_sort_coding(cleat_type type, bool descending) {
+    uint64_t sign = (uint64_t)1 << (8 * cleat_type_size(type) - 1);
+    if (type == CLEAT_F32 || type == CLEAT_F64) {
+        /* The usual flip leaves negative NaNs first. The bias wraps them round to the end, behind the others. */
+        uint64_t negative_nans = ((uint64_t)1 << (type == CLEAT_F32 ? 23 : 52)) - 1;
+        return (sort_coding){descending ? sign : 0, sign - 1, sign - negative_nans};
+    }
+    bool is_signed = type == CLEAT_I8 || type == CLEAT_I16 || type == CLEAT_I32 || type == CLEAT_I64;
+    return (sort_coding){descending ? sign | (sign - 1) : 0, 0, is_signed ? sign : 0};
+}
+
+static size_t job_capacity(const cleat_sort_tuning *tuning) {
+    return (size_t)tuning->tile.items * SORT_BLOCK_KEYS;
+}
+
+static size_t job_keys(const cleat_sort_tuning *tuning) {
+    return job_capacity(tuning) * tuning->fill_percent / 100;
+}
+
+/* Each first bin needs a sample. */
+static size_t most_first_bins(const cleat_sort_tuning *tuning) {
+    return cleat_min(tuning->bins, job_capacity(tuning));
+}
+
+size_t cleat_sort_piece_keys(const cleat_sort_tuning *tuning) {
+    uint64_t keys = (uint64_t)most_first_bins(tuning) * (tuning->bins - 2) * job_keys(tuning);
+    uint64_t indexable = (uint64_t)1 << 31;
+    return (size_t)(keys < indexable ? keys : indexable) / job_capacity(tuning) * job_capacity(tuning);
+}
+
+size_t cleat_sort_max_segments(const sort_call *call) {
+    return cleat_min(MAX_SEGMENTS, (size_t)call->count / call->job_capacity);
+}
+
+static void choose_levels(const cleat_sort_tuning *tuning, sort_call *call) {
+    size_t count = (size_t)call->count;
+    /* Sampled bins vary in size, so a lone level aims for half a job. */
+    size_t bins = cleat_divide_up(count, call->job_capacity / 2) + 1;
+    call->levels = 1;
+    if (bins > most_first_bins(tuning)) {
+        /* Even keys need two levels. More serve clustered keys, once merging those would cost more than launching. */
+        size_t jobs = count / call->job_keys;
+        call->levels = jobs < 4096 ? 2 : jobs < 16384 ? 3 : SORT_MAX_LEVELS;
+        bins = cleat_min(most_first_bins(tuning), cleat_max(64, (size_t)(1.25 * sqrt((double)jobs))));
+    }
+    call->first_bins = (sort_u32)bins;
+    call->segment_keys = (sort_u32)cleat_max(call->job_capacity, count / MAX_SEGMENTS);
+}
+
+static sort_u32 list_bytes(size_t entries, size_t entry_bytes) {
+    return (sort_u32)(cleat_divide_up(entries * entry_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES);
+}
+
+static size_t lay_out_lists(const cleat_sort_tuning *tuning, sort_call *call) {
+    size_t full_jobs = (size_t)call->count / call->job_capacity;
+    size_t segments = cleat_sort_max_segments(call);
+    size_t tiles = (size_t)call->count / ((size_t)tuning->partition.items * tuning->item_keys) + 2 * segments;
+    /* A job starts at or after a bin of over half a job (4 for each full job), at a half job's border (2), within a
+     * bin that was cut up (1), or at either end of a segment. */
+    size_t jobs = 7 * (full_jobs + 1) + (size_t)2 * SORT_MAX_LEVELS * segments;
+
+    call->segments_bytes = list_bytes(segments, sizeof(sort_segment));
+    call->tiles_bytes = list_bytes(tiles, sizeof(sort_tile));
+    call->counters_bytes = list_bytes(segments * tuning->bins, sizeof(sort_u32));
+
+    call->splitters_at = list_bytes(1, sizeof(sort_state));
+    call->cells_at = call->splitters_at + list_bytes(tuning->bins, sizeof(sort_u64));
+    call->extents_at = call->cells_at + list_bytes(tuning->cells, sizeof(uint16_t));
+    call->jobs_at = call->extents_at + list_bytes(tiles, sizeof(sort_extent));
+    call->merges_at = call->jobs_at + list_bytes(jobs, sizeof(sort_job));
+    call->segments_at = call->merges_at + list_bytes(full_jobs, sizeof(sort_job));
+    call->tiles_at = call->segments_at + 2 * call->segments_bytes;
+    call->counters_at = call->tiles_at + 2 * call->tiles_bytes;
+    return call->counters_at + 2 * (size_t)call->counters_bytes;
+}
+
+size_t cleat_sort_schedule(const cleat_sort_tuning *tuning, sort_call *call) {
+    call->job_capacity = (sort_u32)job_capacity(tuning);
+    call->job_keys = (sort_u32)job_keys(tuning);
+    call->levels = 0;
+    if (call->count <= call->job_capacity)
+        return 0;
+    choose_levels(tuning, call);
+    return lay_out_lists(tuning, call);
+}

@@ -1,0 +1,91 @@
+#include "sort/device/tuning.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sort/kernels/layout.h"
+
+enum { ANY_VENDOR = 0, NVIDIA = 0x10de };
+
+/* The first row that fits is used. */
+static const struct {
+    cl_uint vendor_id;
+    unsigned least_architecture;
+    cleat_sort_tuning narrow, wide; /* for keys of up to 32 bits, and of 64 */
+} ROWS[] = {
+    {NVIDIA,
+     80,
+     {{512, 64, 64}, {512, 64, 64}, 16, 8, 512, 2048, 88, true, true},
+     {{256, 0, 64}, {256, 0, 64}, 16, 8, 512, 2048, 88, true, true}},
+    {ANY_VENDOR,
+     0,
+     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, false, false},
+     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, false, false}},
+};
+
+/* Upper bounds on what the kernels declare. Some compilers fail outright on too much, so this comes first. */
+static size_t group_space_bytes(const cleat_sort_tuning *tuning, size_t items, size_t key_bytes) {
+    return (tuning->warp_ptx ? items / 32 : items) * (5 + 2 * key_bytes) + 64;
+}
+
+static size_t partition_bytes(const cleat_sort_tuning *tuning, size_t key_bytes) {
+    size_t items = tuning->partition.items;
+    size_t counters = items > tuning->bins ? items : tuning->bins;
+    return (items * tuning->item_keys + tuning->bins) * key_bytes + counters * 8 + (size_t)tuning->cells * 2 +
+           group_space_bytes(tuning, items, key_bytes);
+}
+
+static size_t tile_bytes(const cleat_sort_tuning *tuning, size_t key_bytes) {
+    size_t items = tuning->tile.items;
+    return (items + 3) * SORT_BLOCK_KEYS * key_bytes * 9 / 8 + (size_t)tuning->bins * 2 +
+           group_space_bytes(tuning, items, key_bytes);
+}
+
+/* CLEAT_SORT_TUNING="tile.items=256 bins=128" overrides the table, for the work of finding a new row. */
+static void apply_overrides(cleat_sort_tuning *tuning) {
+    const struct {
+        const char *name;
+        unsigned *value;
+        unsigned least, most;
+        bool power_of_two;
+    } fields[] = {
+        {"partition.items=", &tuning->partition.items, 1, 1024, true},
+        {"partition.registers=", &tuning->partition.registers, 0, 255, false},
+        {"partition.groups_per_unit=", &tuning->partition.groups_per_unit, 1, 4096, false},
+        {"tile.items=", &tuning->tile.items, 1, 1024, true},
+        {"tile.registers=", &tuning->tile.registers, 0, 255, false},
+        {"tile.groups_per_unit=", &tuning->tile.groups_per_unit, 1, 4096, false},
+        {"item_keys=", &tuning->item_keys, 4, 64, false},
+        {"count_groups_per_unit=", &tuning->count_groups_per_unit, 1, 4096, false},
+        {"bins=", &tuning->bins, 8, 1024, true},
+        {"cells=", &tuning->cells, 8, 8192, true},
+        {"fill_percent=", &tuning->fill_percent, 25, 100, false},
+    };
+    const char *overrides = getenv("CLEAT_SORT_TUNING");
+    for (size_t i = 0; overrides && i < sizeof fields / sizeof *fields; i++) {
+        const char *found = strstr(overrides, fields[i].name);
+        unsigned long value = found ? strtoul(found + strlen(fields[i].name), NULL, 10) : 0;
+        if (found && value >= fields[i].least && value <= fields[i].most &&
+            !(fields[i].power_of_two && value & (value - 1)))
+            *fields[i].value = (unsigned)value;
+    }
+    tuning->item_keys -= tuning->item_keys % 4;
+}
+
+cleat_sort_tuning cleat_sort_tuning_for(const cleat_traits *device, size_t key_bytes) {
+    size_t row = 0;
+    while (ROWS[row].vendor_id != ANY_VENDOR &&
+           (ROWS[row].vendor_id != device->vendor_id || device->architecture < ROWS[row].least_architecture))
+        row++;
+    cleat_sort_tuning tuning = key_bytes == 8 ? ROWS[row].wide : ROWS[row].narrow;
+    apply_overrides(&tuning);
+
+    size_t held_bytes = key_bytes == 8 ? 8 : 4;
+    while (tuning.partition.items > 1 && (tuning.partition.items > device->max_group_items ||
+                                          partition_bytes(&tuning, held_bytes) > device->local_bytes))
+        tuning.partition.items /= 2;
+    while (tuning.tile.items > 1 &&
+           (tuning.tile.items > device->max_group_items || tile_bytes(&tuning, held_bytes) > device->local_bytes))
+        tuning.tile.items /= 2;
+    return tuning;
+}

@@ -1,0 +1,27 @@
+/* The shape of the sort's kernels on a device. */
+#ifndef CLEAT_SORT_DEVICE_TUNING_H
+#define CLEAT_SORT_DEVICE_TUNING_H
+
+#include "runtime/device.h"
+
+/* One program: "partition" has the kernels that split keys into bins, "tile" those that sort in local memory. */
+typedef struct cleat_program_shape {
+    unsigned items;           /* in a work-group; a power of two */
+    unsigned registers;       /* a cap for NVIDIA's compiler, or 0 */
+    unsigned groups_per_unit; /* the most that one launch has for each compute unit */
+} cleat_program_shape;
+
+typedef struct cleat_sort_tuning {
+    cleat_program_shape partition, tile;
+    unsigned item_keys;             /* of a partition's tile; a multiple of 4 */
+    unsigned count_groups_per_unit; /* fewer groups count, as each ends with an atomic add to every bin */
+    unsigned bins, cells;           /* powers of two */
+    unsigned fill_percent;          /* how full to aim for a tile to be */
+    bool warp_ptx;
+    bool probe; /* the driver understates the group size that a kernel can have, so ask by launching it */
+} cleat_sort_tuning;
+
+/* The table's row for a device, with groups no larger than the device allows, or has local memory for. */
+cleat_sort_tuning cleat_sort_tuning_for(const cleat_traits *device, size_t key_bytes);
+
+#endif

@@ -1,0 +1,79 @@
+/* Keys as the kernels see them: unsigned numbers, which a ramp maps to bins.
+ * -DKEY_BITS=8|16|32|64 */
+
+#if KEY_BITS == 64
+typedef ulong key;
+typedef ulong stored;
+#else
+typedef uint key;
+#if KEY_BITS == 32
+typedef uint stored;
+#elif KEY_BITS == 16
+typedef ushort stored;
+#else
+typedef uchar stored;
+#endif
+#endif
+
+#define KEY_MAX    (~(key)0)
+#define EXTRA_BITS (8 * (uint)sizeof(key) - 32)
+
+/* Arrays stay in registers only if every index is a constant. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+/* Every kernel has the same parameters, so that the host launches them all alike. */
+#define SORT_KERNEL(name)                                                                                              \
+    kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void name(                                         \
+        global stored *keys, global stored *scratch, global uchar *work, const sort_call call)
+
+#define STATE                         ((global sort_state *)work)
+#define LIST(type, name)              ((global type *)(work + call.name##_at))
+#define LEVEL_LIST(type, name, level) ((global type *)(work + call.name##_at + (level) % 2 * call.name##_bytes))
+#define BUFFER(is_scratch)            ((is_scratch) ? scratch : keys + call.offset)
+
+INLINE key flip_if_negative(sort_coding coding, key bits) {
+    return bits ^ (-(bits >> (KEY_BITS - 1)) & (key)coding.negative_flip);
+}
+
+INLINE key encode(sort_coding coding, key bits) {
+    return (stored)(flip_if_negative(coding, bits ^ (key)coding.flip) + (key)coding.bias);
+}
+
+INLINE stored decode(sort_coding coding, key number) {
+    return (stored)(flip_if_negative(coding, (stored)(number - (key)coding.bias)) ^ (key)coding.flip);
+}
+
+typedef struct extent {
+    key low, high;
+} extent;
+
+#define EMPTY_EXTENT ((extent){KEY_MAX, 0})
+
+INLINE extent widen(extent range, key low, key high) {
+    return (extent){min(range.low, low), max(range.high, high)};
+}
+
+/* Divides an extent into bins of equal width. The top one may go unused. */
+typedef struct ramp {
+    key low;
+    uint shift, scale;
+} ramp;
+
+INLINE ramp ramp_over(extent range, uint bins) {
+    key span = (range.high - range.low) | 1;
+    uint shift = (uint)clz(span);
+    float top = (float)(uint)(span << shift >> EXTRA_BITS);
+    /* 2^32 less a margin for rounding, so that no key lands past the last bin. */
+    return (ramp){range.low, shift, (uint)((float)bins * 0x1.ffffcp31f / top)};
+}
+
+INLINE uint ramp_bin(ramp slope, key number) {
+    return mul_hi((uint)((number - slope.low) << slope.shift >> EXTRA_BITS), slope.scale);
+}
+
+/* The least key that lands in `bin` or above. There must be one, and `bin` must not be 0. */
+INLINE key ramp_start(ramp slope, uint bin) {
+    key top = (key)((((ulong)bin << 32) + slope.scale - 1) / slope.scale);
+    return slope.low + (((top << EXTRA_BITS) - 1) >> slope.shift) + 1;
+}

@@ -1,0 +1,264 @@
+/* One work-group sorts up to TILE_KEYS keys in local memory.
+ *
+ * A counting pass over the keys' own extent, with about one key to a bin, leaves each key near its place. Each item
+ * then sorts a block of 16 neighbours in registers, and merges across the border to the next block. That is usually
+ * the end. While keys are still out of place the blocks shift by half and merge again; keys that are too clustered for
+ * that get a merge sort. */
+
+#define BLOCK_KEYS SORT_BLOCK_KEYS
+#define TILE_KEYS  (GROUP_ITEMS * BLOCK_KEYS)
+
+/* An odd number of 16-byte vectors, so that neighbouring items use different banks. */
+#ifndef ITEM_COUNTERS
+#define ITEM_COUNTERS 12
+#endif
+#define COUNTERS (GROUP_ITEMS * ITEM_COUNTERS)
+
+/* Even, so that the last round leaves whole blocks for the merge sort. */
+#define MAX_ROUNDS 12
+
+/* An item may look this far past the last key, and must find KEY_MAX there. */
+#define GUARD_KEYS (2 * BLOCK_KEYS + 1)
+
+#if KEY_BITS == 64
+typedef ulong2 key_vector;
+#define VECTOR_KEYS 2
+#else
+typedef uint4 key_vector;
+#define VECTOR_KEYS 4
+#endif
+
+/* One vector of padding after every eight spreads the blocks over the banks. */
+#define SLOT(index) ((index) + (index) / (8 * VECTOR_KEYS) * VECTOR_KEYS)
+
+/* Row i of a tile gives one key to each item. */
+#define ROW_INDEX(i) ((i)*GROUP_ITEMS + ITEM)
+#define ROW_SLOT(i)  (GROUP_ITEMS % 32 ? SLOT(ROW_INDEX(i)) : SLOT((i)*GROUP_ITEMS) + SLOT(ITEM))
+
+typedef struct tile_space {
+    union {
+        key keys[SLOT(TILE_KEYS + GUARD_KEYS)];
+        key_vector key_vectors[SLOT(TILE_KEYS + GUARD_KEYS) / VECTOR_KEYS];
+        uint counters[COUNTERS];
+        uint4 counter_vectors[COUNTERS / 4];
+    };
+    group_space group;
+    uint unsorted_round;
+} tile_space;
+
+INLINE void load_block(local tile_space *tile, uint start, key *block) {
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i += VECTOR_KEYS) {
+        key_vector vector = tile->key_vectors[(SLOT(start + i / 8 * 8) + i % 8) / VECTOR_KEYS];
+        block[i] = vector.s0;
+        block[i + 1] = vector.s1;
+#if VECTOR_KEYS == 4
+        block[i + 2] = vector.s2;
+        block[i + 3] = vector.s3;
+#endif
+    }
+}
+
+INLINE void store_block(local tile_space *tile, uint start, const key *block) {
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i += VECTOR_KEYS) {
+#if VECTOR_KEYS == 4
+        key_vector vector = {block[i], block[i + 1], block[i + 2], block[i + 3]};
+#else
+        key_vector vector = {block[i], block[i + 1]};
+#endif
+        tile->key_vectors[(SLOT(start + i / 8 * 8) + i % 8) / VECTOR_KEYS] = vector;
+    }
+}
+
+INLINE void order(key *block, uint left, uint right) {
+    key a = block[left];
+    key b = block[right];
+    block[left] = a < b ? a : b;
+    block[right] = a < b ? b : a;
+}
+
+/* Batcher's odd-even merges, of the two sorted halves of keys that lie `step` apart. */
+INLINE void merge_4(key *block, uint step) {
+    order(block, 0, 2 * step);
+    order(block, step, 3 * step);
+    order(block, step, 2 * step);
+}
+
+INLINE void merge_8(key *block, uint step) {
+    merge_4(block, 2 * step);
+    merge_4(block + step, 2 * step);
+    UNROLL for (uint i = 1; i < 7; i += 2) {
+        order(block, i * step, (i + 1) * step);
+    }
+}
+
+INLINE void merge_16(key *block) {
+    merge_8(block, 2);
+    merge_8(block + 1, 2);
+    UNROLL for (uint i = 1; i < 15; i += 2) {
+        order(block, i, i + 1);
+    }
+}
+
+INLINE void sort_16(key *block) {
+    UNROLL for (uint i = 0; i < 16; i += 4) {
+        order(block, i, i + 1);
+        order(block, i + 2, i + 3);
+        merge_4(block + i, 1);
+    }
+    merge_8(block, 1);
+    merge_8(block + 8, 1);
+    merge_16(block);
+}
+
+INLINE key key_before(local tile_space *tile, uint index, uint end) {
+    return index < end ? tile->keys[SLOT(index)] : KEY_MAX;
+}
+
+/* The block from rank `skip` on of the merge of the runs [begin, middle) and [middle, end). */
+INLINE void merge_block(local tile_space *tile, uint begin, uint middle, uint end, uint skip, key *block) {
+    uint least = sub_sat(skip, end - middle);
+    for (uint most = min(skip, middle - begin); least < most;) {
+        uint taken = (least + most) / 2;
+        if (tile->keys[SLOT(begin + taken)] <= tile->keys[SLOT(middle + skip - 1 - taken)])
+            least = taken + 1;
+        else
+            most = taken;
+    }
+    uint left = begin + least;
+    uint right = middle + skip - least;
+    key a = key_before(tile, left, middle);
+    key b = key_before(tile, right, end);
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        bool from_left = a <= b;
+        block[i] = from_left ? a : b;
+        left += from_left;
+        right += !from_left;
+        key next = key_before(tile, from_left ? left : right, from_left ? middle : end);
+        a = from_left ? next : a;
+        b = from_left ? b : next;
+    }
+}
+
+INLINE void scan_counters(local tile_space *tile) {
+    local uint4 *mine = tile->counter_vectors + ITEM * (ITEM_COUNTERS / 4);
+    uint4 counts[ITEM_COUNTERS / 4];
+    uint total = 0;
+    UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
+        counts[i] = mine[i];
+        total += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
+    }
+    uint start = group_scan(&tile->group, total);
+    UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
+        uint4 count = counts[i];
+        mine[i] = (uint4)(start, start + count.x, start + count.x + count.y, start + count.x + count.y + count.z);
+        start += count.x + count.y + count.z + count.w;
+    }
+}
+
+/* Moves the keys from the items' rows into the tile, in order of bin. */
+INLINE void spread_keys(local tile_space *tile, const key *rows, uint count, extent range) {
+    ramp slope = ramp_over(range, COUNTERS);
+    uint places[BLOCK_KEYS];
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (ROW_INDEX(i) < count)
+#if RECOUNT
+            atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
+#else
+            places[i] = atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
+#endif
+    }
+    local_barrier();
+    scan_counters(tile);
+    local_barrier();
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (ROW_INDEX(i) < count)
+#if RECOUNT
+            places[i] = atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
+#else
+            places[i] += tile->counters[ramp_bin(slope, rows[i])];
+#endif
+    }
+    local_barrier();
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (ROW_INDEX(i) < count)
+            tile->keys[SLOT(places[i])] = rows[i];
+    }
+    for (uint i = count + ITEM; i < count + GUARD_KEYS; i += GROUP_ITEMS)
+        tile->keys[SLOT(i)] = KEY_MAX;
+    local_barrier();
+}
+
+/* Merges half blocks, across the blocks' borders and within the blocks by turns. False if it gave up. */
+INLINE bool settle_blocks(local tile_space *tile, uint count) {
+    bool has_keys = ITEM * BLOCK_KEYS < count;
+    bool settled = false;
+    for (uint round = 1; !settled && round <= MAX_ROUNDS; round++) {
+        uint start = ITEM * BLOCK_KEYS + round % 2 * (BLOCK_KEYS / 2);
+        key block[BLOCK_KEYS];
+        if (has_keys) {
+            load_block(tile, start, block);
+            key next = min(tile->keys[SLOT(start + BLOCK_KEYS)], tile->keys[SLOT(start + BLOCK_KEYS * 3 / 2)]);
+            merge_16(block);
+            if (block[BLOCK_KEYS - 1] > next || (start == BLOCK_KEYS / 2 && tile->keys[start - 1] > block[0]))
+                atomic_xchg(&tile->unsorted_round, round);
+        }
+        local_barrier();
+        if (has_keys)
+            store_block(tile, start, block);
+        settled = tile->unsorted_round != round;
+        local_barrier();
+    }
+    return settled;
+}
+
+/* A merge sort, from sorted runs of `run` keys. */
+INLINE void merge_runs(local tile_space *tile, uint count, uint run) {
+    uint start = ITEM * BLOCK_KEYS;
+    for (; run < count; run *= 2) {
+        uint begin = start & ~(2 * run - 1);
+        key block[BLOCK_KEYS];
+        if (start < count)
+            merge_block(tile, begin, min(begin + run, count), min(begin + 2 * run, count), start - begin, block);
+        local_barrier();
+        if (start < count)
+            store_block(tile, start, block);
+        local_barrier();
+    }
+}
+
+/* Clears the counters, and finds the extent of the first `count` keys in `rows`.
+ * A barrier must have passed since the tile was last used. */
+INLINE extent prepare_tile(local tile_space *tile, const key *rows, uint count) {
+    UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
+        tile->counter_vectors[i * GROUP_ITEMS + ITEM] = 0;
+    }
+    if (ITEM == 0)
+        tile->unsorted_round = 0;
+    extent range = EMPTY_EXTENT;
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (ROW_INDEX(i) < count)
+            range = widen(range, rows[i], rows[i]);
+    }
+    return group_extent(&tile->group, range);
+}
+
+/* After prepare_tile, leaves the keys in the tile, sorted and visible to every item. */
+INLINE void sort_tile_keys(local tile_space *tile, const key *rows, uint count, extent range) {
+    spread_keys(tile, rows, count, range);
+    if (ITEM * BLOCK_KEYS < count) {
+        key block[BLOCK_KEYS];
+        load_block(tile, ITEM * BLOCK_KEYS, block);
+        sort_16(block);
+        store_block(tile, ITEM * BLOCK_KEYS, block);
+    }
+    local_barrier();
+    merge_runs(tile, count, settle_blocks(tile, count) ? TILE_KEYS : BLOCK_KEYS);
+}
+
+INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, global stored *to) {
+    to += ITEM;
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (ROW_INDEX(i) < count)
+            to[i * GROUP_ITEMS] = decode(coding, tile->keys[ROW_SLOT(i)]);
+    }
+}
