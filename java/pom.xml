@@ -16,6 +16,7 @@
   <modules>
     <module>cleat</module>
     <module>bench</module>
+    <module>demo</module>
   </modules>
 
   <properties>
@@ -100,6 +101,7 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>tools/*.java</include>
+                <include>../examples/java/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
@@ -228,7 +230,7 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing,-exports,-try</arg>
+                <arg>-Xlint:all,-exports,-missing-explicit-ctor,-processing,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=cleat -XepExcludedPaths:.*/jmh_generated/.*</arg>

@@ -53,9 +53,12 @@ bool glue_check(JNIEnv *env, cleat_status status) {
     jint driver_error = cleat_last_driver_error();
     jbyteArray message = glue_text(env, cleat_last_error());
     jclass failures = message ? (*env)->FindClass(env, "cleat/internal/Failures") : NULL;
-    jmethodID raise = failures ? (*env)->GetStaticMethodID(env, failures, "raise", "(II[B)V") : NULL;
-    if (raise)
-        (*env)->CallStaticVoidMethod(env, failures, raise, (jint)status, driver_error, message);
+    jmethodID of =
+        failures ? (*env)->GetStaticMethodID(env, failures, "of", "(II[B)Ljava/lang/RuntimeException;") : NULL;
+    jthrowable exception =
+        of ? (*env)->CallStaticObjectMethod(env, failures, of, (jint)status, driver_error, message) : NULL;
+    if (!(*env)->ExceptionCheck(env))
+        (*env)->Throw(env, exception);
     return false;
 }
 

@@ -4,6 +4,7 @@ import cleat.cl.CLException;
 import cleat.internal.Handle;
 import cleat.internal.LastChoice;
 import cleat.internal.NativeLibrary;
+import java.lang.ref.Reference;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Where jobs go. It is a record because the JIT then takes the fields of {@link #DEFAULT} for
  * constants.
  *
- * @param engine null for the C library's default engine
+ * @param engine null for the C library's default engine; it closes once this is unreachable
  * @param strict whether a device was named, so that no job may run in Java
  */
 record Target(@Nullable Handle engine, boolean strict) {
@@ -48,6 +49,7 @@ record Target(@Nullable Handle engine, boolean strict) {
       if (engine != null) {
         engine.release();
       }
+      Reference.reachabilityFence(this);
     }
   }
 }

@@ -41,7 +41,7 @@ public final class Engine implements AutoCloseable {
     handle = new Handle(address, "the engine", Engine::nativeClose);
     name = CStrings.decode(nativeName(address), 0);
     target = new Target(handle, !name.equals("auto") && !name.equals("host"));
-    closer = handle.closeWith(this);
+    closer = handle.closeWith(target);
   }
 
   static Engine open(String selector) {
@@ -62,7 +62,7 @@ public final class Engine implements AutoCloseable {
       return nativeLimit(address, limit.code);
     } finally {
       handle.release();
-      Reference.reachabilityFence(this);
+      Reference.reachabilityFence(target);
     }
   }
 
@@ -76,7 +76,7 @@ public final class Engine implements AutoCloseable {
       nativeSetLimit(address, limit.code, value);
     } finally {
       handle.release();
-      Reference.reachabilityFence(this);
+      Reference.reachabilityFence(target);
     }
   }
 
@@ -90,7 +90,6 @@ public final class Engine implements AutoCloseable {
   public void sort($type$[] a, int fromIndex, int toIndex) {
     handle.checkOpen();
     $Type$Sort.sort(target, a, fromIndex, toIndex);
-    Reference.reachabilityFence(this);
   }
 
   // #end

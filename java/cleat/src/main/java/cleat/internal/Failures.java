@@ -20,8 +20,8 @@ final class Failures {
    * The glue calls this within the call that failed. The message belongs to a native thread, which
    * a virtual thread may have left by its next call.
    */
-  static void raise(int status, int driverError, byte[] message) {
-    throw of(status, driverError, CStrings.decode(message, 0));
+  static RuntimeException of(int status, int driverError, byte[] message) {
+    return of(status, driverError, CStrings.decode(message, 0));
   }
 
   static RuntimeException of(int status, int driverError, String message) {

@@ -63,6 +63,9 @@ public final class LastChoice {
       report = new byte[REPORT_BYTES];
       REPORT.set(report);
     }
+    // A job that fails writes nothing.
+    report[0] = 0;
+    report[REASON_OFFSET] = 0;
     return report;
   }
 

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# The steps of a build. To be sourced; it brings in setup.sh. They print only a failure's output, on standard error.
+
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+# This applies to new folders only, so one that plain cmake has set up keeps working.
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    printf '%s\n' "$output" >&2
+    say "failed: $*"
+    exit 1
+}
+
+# configure FOLDER [CMAKE OPTION]...
+configure() {
+    local strict=()
+    # A user's newer compiler may have new warnings.
+    [[ ${CI-} != true ]] || strict=(-DCLEAT_WERROR=ON)
+    quietly cmake -S "$ROOT" -B "$1" "${strict[@]}" "${@:2}"
+}
+
+# build_c TARGET... builds in build/.
+build_c() {
+    say "building the C library"
+    configure "$BUILD"
+    quietly cmake --build "$BUILD" --target cleat "$@"
+}
+
+maven() { mvn -B --no-transfer-progress -f "$ROOT/java/pom.xml" "$@"; }
+
+# collect_jars MODULE... copies the modules' jars to build/jars.
+collect_jars() {
+    local module
+    mkdir -p "$BUILD/jars"
+    for module; do
+        # A program that is running from the old file keeps it.
+        install -m 644 "$ROOT/java/$module"/target/cleat*.jar "$BUILD/jars/"
+    done
+}
+
+# build_jars MODULE... builds folders of java/, such as bench, and always cleat.jar with its natives.
+build_jars() {
+    local IFS=,
+    say "building the jars"
+    quietly maven -Dmaven.test.skip -pl "cleat,$*" package
+    collect_jars cleat "$@"
+}

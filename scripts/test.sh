@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+set -euo pipefail
+# shellcheck source=scripts/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
+
+# run_ctest FOLDER [CTEST OPTION]...
+run_ctest() {
+    quietly cmake --build "$1"
+    ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}
+
+test_c() {
+    configure "$BUILD" -DCLEAT_BUILD_TESTS=ON
+    run_ctest "$BUILD"
+}
+
+test_sanitizers() {
+    # The vector code takes several times as long to instrument at -O3.
+    configure "$BUILD/sanitize" -DCLEAT_BUILD_TESTS=ON -DCLEAT_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
+    # Kernels that the release run compiled need not be compiled again.
+    mkdir -p "$BUILD/cache"
+    [[ -e $BUILD/sanitize/cache ]] || ln -s ../cache "$BUILD/sanitize/cache"
+    run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
+}
+
+test_java() {
+    local oldest newest options=()
+    if oldest=$(find_jdk 17 17); then export JAVA_HOME=$oldest; else skip "Java's tests on JDK 17, which is not installed"; fi
+    if newest=$(jdk_25); then
+        [[ $newest == "$JAVA_HOME" ]] || options=("-Dcleat.secondJdk=$newest")
+    else
+        skip "Java's tests on JDK 25, which is not installed; JAVA25_HOME can name one"
+    fi
+    # Of Maven's chatter, only the tests' counts.
+    maven "${options[@]}" package | grep -vE '^(\[INFO\] ($|[^T]|T[^e])|\[[0-9]+/|-- )'
+    collect_jars cleat
+}
+
+# As a user would build them: against the public headers and the jar. Each checks its own result.
+test_examples() {
+    local example program
+    build_jars demo
+    mkdir -p "$BUILD/examples"
+    for example in "$ROOT"/examples/c/*.c; do
+        program=$BUILD/examples/$(basename "$example" .c)
+        "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -I"$ROOT/include" "$example" -o "$program" \
+            -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lcleat
+        "$program"
+    done
+    for example in "$ROOT"/examples/java/*.java; do
+        "$JAVA_HOME/bin/java" --module-path "$BUILD/jars/cleat.jar" --add-modules cleat --enable-native-access=cleat \
+            "$example"
+    done
+    bash "$ROOT/scripts/demo.sh"
+    printf '%s\n' 30 -4 1200 7 | bash "$ROOT/scripts/demo.sh" - | grep -F -- '-4, 7, 30, 1200'
+}
+
+(($#)) || set -- c sanitizers java examples
+for part; do
+    declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
+done
+set_up c java tests
+for part; do
+    started=$SECONDS
+    say "testing: $part"
+    "test_$part"
+    say "passed: $part, in $((SECONDS - started)) s"
+done
