@@ -21,19 +21,23 @@ bool cleat_host_sort_if_monotonic(void *keys, size_t count, cleat_type type, boo
     if (count < 2)
         return true;
     size_t key_bytes = cleat_type_size(type);
-    key_order order = order_of(type, descending);
+    key_order order = order_of(type, key_bytes, descending);
     return key_bytes < sizeof(int32_t) ? narrow_kernels_for(key_bytes)->finish_run(keys, count, &order)
                                        : wide_kernels_for(key_bytes, isa)->finish_run(keys, count, &order);
 }
 
 void cleat_host_sort(void *keys, size_t count, cleat_type type, bool descending, cleat_isa isa, unsigned threads) {
-    if (cleat_host_sort_if_monotonic(keys, count, type, descending, isa))
+    if (count < 2)
         return;
     size_t key_bytes = cleat_type_size(type);
-    key_order order = order_of(type, descending);
+    key_order order = order_of(type, key_bytes, descending);
     const wide_kernels *wide = wide_kernels_for(key_bytes, isa);
-    if (key_bytes < sizeof(int32_t))
-        narrow_kernels_for(key_bytes)->sort(keys, count, &order, wide, threads);
-    else
-        cleat_sort_in_parallel(wide, keys, whole_range(count, key_bytes, &order), &order, threads);
+    if (key_bytes < sizeof(int32_t)) {
+        const narrow_kernels *narrow = narrow_kernels_for(key_bytes);
+        if (!narrow->finish_run(keys, count, &order))
+            narrow->sort(keys, count, &order, wide, threads);
+    } else if (!wide->finish_run(keys, count, &order)) {
+        key_range range = whole_range(count, key_bytes, &order);
+        cleat_sort_in_parallel(wide, keys, &range, &order, threads);
+    }
 }

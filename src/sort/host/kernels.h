@@ -4,16 +4,16 @@
 
 #include "sort/host/range.h"
 
-/* For keys of 32 or 64 bits. `keys` is the array that a range counts from. */
+/* For keys of 32 or 64 bits. `keys` is the array that a range counts from; sorting a range uses it up. */
 typedef struct wide_kernels {
     size_t key_bytes;
     bool (*finish_run)(void *keys, size_t count, const key_order *order);
-    void (*sort)(void *keys, key_range range, const key_order *order);
+    void (*sort)(void *keys, key_range *range, const key_order *order);
 
     /* The parts of `sort`, for threads to share. They take ranges of SHARED_RANGE_MIN_KEYS or more. */
 
     /* Finishes the range and returns false, or splits it as split_range does. */
-    bool (*step)(void *keys, key_range *range, key_range *smaller, const key_order *order);
+    bool (*step)(void *keys, key_range *range, key_range *side, const key_order *order);
     /* Near the median. The bounds must differ. */
     int64_t (*pivot)(const void *keys, const key_range *range, const key_order *order);
     /* Moves the ranks below `pivot` to the front, and counts them. */
@@ -34,7 +34,7 @@ extern const wide_kernels cleat_sort_avx2_32, cleat_sort_avx2_64;
 extern const wide_kernels cleat_sort_avx512_32, cleat_sort_avx512_64;
 
 /* Sorts a range on up to `threads` threads. */
-void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range range, const key_order *order,
+void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range *range, const key_order *order,
                             unsigned threads);
 
 #endif

@@ -16,8 +16,8 @@ typedef struct key_order {
     uint64_t rotation;      /* floats: the NaNs of one sign would rank lowest, and this wraps them round to the top */
 } key_order;
 
-static inline key_order order_of(cleat_type type, bool descending) {
-    uint64_t sign = (uint64_t)1 << (8 * cleat_type_size(type) - 1);
+static inline key_order order_of(cleat_type type, size_t key_bytes, bool descending) {
+    uint64_t sign = (uint64_t)1 << (8 * key_bytes - 1);
     key_order order = {.flip = descending ? sign | (sign - 1) : 0};
     if (type == CLEAT_U8 || type == CLEAT_U16 || type == CLEAT_U32 || type == CLEAT_U64)
         order.flip ^= sign;

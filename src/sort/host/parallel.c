@@ -202,26 +202,26 @@ static void work_through_pile(void *context, unsigned worker) {
     for (key_range range; take_largest(all, &range);) {
         bool unfinished = true;
         while (unfinished && range.count > all->piece_keys) {
-            key_range smaller;
-            unfinished = all->kernels->step(all->keys, &range, &smaller, all->order);
-            if (unfinished && !put_back(all, smaller))
-                all->kernels->sort(all->keys, smaller, all->order);
+            key_range side;
+            unfinished = all->kernels->step(all->keys, &range, &side, all->order);
+            if (unfinished && !put_back(all, side))
+                all->kernels->sort(all->keys, &side, all->order);
         }
         stop_splitting(all);
         if (unfinished)
-            all->kernels->sort(all->keys, range, all->order);
+            all->kernels->sort(all->keys, &range, all->order);
     }
 }
 
-void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range range, const key_order *order,
+void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range *range, const key_order *order,
                             unsigned threads) {
     threads =
-        (unsigned)min_size(min_size(threads, CLEAT_MAX_THREADS), range.count * kernels->key_bytes / THREAD_MIN_BYTES);
+        (unsigned)min_size(min_size(threads, CLEAT_MAX_THREADS), range->count * kernels->key_bytes / THREAD_MIN_BYTES);
     if (threads < 2) {
         kernels->sort(keys, range, order);
         return;
     }
-    size_t share = range.count / threads + 1;
+    size_t share = range->count / threads + 1;
     team all = {.kernels = kernels,
                 .keys = keys,
                 .order = order,
@@ -234,7 +234,7 @@ void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range r
                 .pile = cleat_allocate(threads * sizeof(key_range[PILE_PER_THREAD])),
                 .pile_capacity = (size_t)threads * PILE_PER_THREAD};
     if (all.splits && all.chunks && all.pile) {
-        all.pile[all.piled++] = range;
+        all.pile[all.piled++] = *range;
         /* A round adds fewer ranges than there are threads, and there are fewer rounds than PILE_PER_THREAD. */
         unsigned rounds = 31 - (unsigned)__builtin_clz(threads) + SPARE_ROUNDS;
         while (rounds > 0 && run_round(&all, share))

@@ -25,21 +25,19 @@ static inline uint64_t span_of(const key_range *range) {
     return (uint64_t)range->high - (uint64_t)range->low;
 }
 
-/* Once `below` ranks under `pivot` have been moved to the front: leaves the larger side in `range`, and returns the
- * smaller. A pivot is above `low` and at most `high`, so both sides get tighter bounds. */
+/* Once `below` ranks under `pivot` have been moved to the front: leaves one side in `range`, and returns the other,
+ * which holds at most three quarters of the keys. That is nearly always the front, so the choice is well predicted.
+ * A pivot is above `low` and at most `high`, so both sides get tighter bounds. */
 static inline key_range split_range(key_range *range, int64_t pivot, size_t below) {
-    range->raw = false;
-    range->patience -= range->patience > 0;
-    key_range smaller = *range;
-    bool front_is_smaller = below < range->count - below;
-    key_range *front = front_is_smaller ? &smaller : range;
-    key_range *back = front_is_smaller ? range : &smaller;
-    front->count = below;
-    front->high = pivot - 1;
-    back->first += below;
-    back->count -= below;
-    back->low = pivot;
-    return smaller;
+    unsigned patience = range->patience - (range->patience > 0);
+    key_range front = {range->first, below, range->low, pivot - 1, patience, false, range->even};
+    key_range back = {range->first + below, range->count - below, pivot, range->high, patience, false, range->even};
+    if (back.count < range->count / 4) {
+        *range = front;
+        return back;
+    }
+    *range = back;
+    return front;
 }
 
 #endif

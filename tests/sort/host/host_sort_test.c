@@ -60,10 +60,10 @@ static void *sort(void *context) {
     const trial *run = context;
     size_t bytes = cleat_type_size(run->type);
     if (bytes >= 4 && (emulated || run->splits)) {
-        key_order order = order_of(run->type, run->descending);
+        key_order order = order_of(run->type, bytes, run->descending);
         key_range range = whole_range(run->count, bytes, &order);
         range.patience = run->splits ? run->splits - 1 : range.patience;
-        cleat_sort_in_parallel(kernels[bytes == 8], run->keys, range, &order, run->threads);
+        cleat_sort_in_parallel(kernels[bytes == 8], run->keys, &range, &order, run->threads);
     } else {
         cleat_host_sort(run->keys, run->count, run->type, run->descending, isa, run->threads);
     }

@@ -11,7 +11,7 @@
 
 enum {
     VALUES = 1 << KEY_BITS,
-    WIDENED_MAX_KEYS = KEY_BITS == 8 ? 256 : 1 << 16,
+    WIDENED_MAX_KEYS = KEY_BITS == 8 ? 384 : 1 << 16,
     WIDENED_STACK_KEYS = 1024,
     /* Tables that take turns, since an increment must wait for the previous one of its counter. */
     WAYS = KEY_BITS == 8 ? 4 : 1,
@@ -43,8 +43,12 @@ static void count_part(void *context, size_t part) {
     size_t done = 0;
     for (; done + 8 <= count; done += 8) {
         ukey bits[8];
-        UNROLLED for (size_t i = 0; i < 8; i++) bits[i] = (ukey)keys[done + i];
-        UNROLLED for (size_t i = 0; i < 8; i++) tables[i % WAYS][bits[i]]++;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 8; i++)
+            bits[i] = (ukey)keys[done + i];
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 8; i++)
+            tables[i % WAYS][bits[i]]++;
     }
     for (; done < count; done++)
         tables[0][(ukey)keys[done]]++;
@@ -64,14 +68,12 @@ static void find_band_starts(census *job) {
     }
 }
 
-static void write_band(void *context, size_t band) {
-    const census *job = context;
-    key *to = job->keys + job->band_starts[band];
-    const key *end = job->keys + job->band_starts[band + 1];
+/* Fills up to `end`, from the value at `place` in the order. */
+static void write_values(const census *job, size_t place, key *to, const key *end) {
     size_t parts = job->parts;
     ukey flip = job->flip;
     table *tables = job->tables;
-    for (size_t place = band * BAND_VALUES; to < end; place++) {
+    for (; to < end; place++) {
         ukey bits = (ukey)(place ^ flip);
         size_t total = tables[0][bits];
         for (size_t part = 1; part < parts; part++)
@@ -90,6 +92,11 @@ static void write_band(void *context, size_t band) {
     }
 }
 
+static void write_band(void *context, size_t band) {
+    const census *job = context;
+    write_values(job, band * BAND_VALUES, job->keys + job->band_starts[band], job->keys + job->band_starts[band + 1]);
+}
+
 static bool sort_by_counting(key *keys, size_t count, key_order order, unsigned threads) {
     size_t parts = min_size(min_size(threads, SHARED_MAX_PARTS), count / PART_MIN_KEYS);
     threads = (unsigned)parts;
@@ -101,8 +108,12 @@ static bool sort_by_counting(key *keys, size_t count, key_order order, unsigned 
     if (!job.tables)
         return false;
     cleat_parallel_for(threads, parts, count_part, &job);
-    find_band_starts(&job);
-    cleat_parallel_for(threads, BANDS, write_band, &job);
+    if (threads > 1) {
+        find_band_starts(&job);
+        cleat_parallel_for(threads, BANDS, write_band, &job);
+    } else {
+        write_values(&job, 0, keys, keys + count);
+    }
     free(job.tables);
     return true;
 }
@@ -116,7 +127,8 @@ static bool sort_widened(key *keys, size_t count, key_order order, const wide_ke
     for (size_t i = 0; i < count; i++)
         ranks[i] = keys[i] ^ flip;
     key_order as_they_are = {0};
-    widened->sort(ranks, whole_range(count, sizeof(key), &as_they_are), &as_they_are);
+    key_range range = whole_range(count, sizeof(key), &as_they_are);
+    widened->sort(ranks, &range, &as_they_are);
     for (size_t i = 0; i < count; i++)
         keys[i] = (key)(ranks[i] ^ flip);
     if (ranks != on_stack)

@@ -8,7 +8,6 @@
 
 #define INLINE   static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 #define PASTE(a, b, c)         a##b##c
 #define INTEGER_OF(kind, bits) PASTE(kind, bits, _t)
@@ -16,6 +15,14 @@
 /* The caller's array may be one of floats. */
 typedef INTEGER_OF(int, KEY_BITS) __attribute__((may_alias)) key;
 typedef INTEGER_OF(uint, KEY_BITS) ukey;
+
+enum { LINE_KEYS = 64 / sizeof(key) };
+
+INLINE void prefetch(const key *keys, size_t count) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i += LINE_KEYS)
+        __builtin_prefetch(keys + i);
+}
 
 INLINE size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;

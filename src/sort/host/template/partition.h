@@ -8,8 +8,7 @@ enum {
     BATCH_VECTORS = 8, /* loaded before any is stored, so that no load waits to learn where those stores go */
     BATCH_KEYS = BATCH_VECTORS * LANES,
     BLOCK_KEYS = 1024 / sizeof(key), /* read from one end before choosing an end again, which is unpredictable */
-    PREFETCH_KEYS = 2 * BLOCK_KEYS,
-    LINE_KEYS = 64 / sizeof(key)
+    PREFETCH_KEYS = 2 * BLOCK_KEYS
 };
 
 /* The room between the two sides. It shrinks by a known amount at each step, so only `front` depends on the keys. */
@@ -25,8 +24,11 @@ INLINE void place(gap *into, vec ranks, vec pivot, size_t skipped) {
 
 INLINE void place_batch(gap *into, const key *from, vec pivot, bool raw, key_order order) {
     vec batch[BATCH_VECTORS];
-    UNROLLED for (size_t i = 0; i < BATCH_VECTORS; i++) batch[i] = load(from + i * LANES);
-    UNROLLED for (size_t i = 0; i < BATCH_VECTORS; i++)
+#pragma GCC unroll 16
+    for (size_t i = 0; i < BATCH_VECTORS; i++)
+        batch[i] = load(from + i * LANES);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < BATCH_VECTORS; i++)
         place(into, raw ? ranks_of(batch[i], order) : batch[i], pivot, 0);
 }
 
@@ -42,9 +44,10 @@ NOINLINE size_t partition_into(const key *from, key *to, size_t count, key pivot
     return (size_t)(into.front - to);
 }
 
-NOINLINE void make_ranks(key *keys, size_t count, key_order order) {
+NOINLINE void make_ranks(key *keys, size_t count, const key_order *order) {
+    key_order held = *order;
     for (size_t i = 0; i < count; i++)
-        keys[i] = rank_of(keys[i], order);
+        keys[i] = rank_of(keys[i], held);
 }
 
 /* Setting a block aside from each end makes room for two. Reading from the end with less room then leaves the other
@@ -66,13 +69,14 @@ INLINE size_t partition_blocks(key *keys, size_t count, key pivot, bool raw, key
         ptrdiff_t ahead = unread_end - unread < PREFETCH_KEYS + BLOCK_KEYS ? 0 : stride * (PREFETCH_KEYS / BATCH_KEYS);
         unread += at_front ? BLOCK_KEYS : 0;
         unread_end -= at_front ? 0 : BLOCK_KEYS;
-        _Pragma("GCC unroll 1") for (size_t batch = 0; batch < BLOCK_KEYS / BATCH_KEYS; batch++, from += stride) {
-            UNROLLED for (ptrdiff_t i = 0; i < BATCH_KEYS; i += LINE_KEYS) __builtin_prefetch(from + ahead + i);
+#pragma GCC unroll 1
+        for (size_t batch = 0; batch < BLOCK_KEYS / BATCH_KEYS; batch++, from += stride) {
+            prefetch(from + ahead, BATCH_KEYS);
             place_batch(&into, from, pivots, raw, order);
         }
     }
     if (raw)
-        make_ranks(aside, into.keys, order);
+        make_ranks(aside, into.keys, &order);
     return (size_t)(into.front - keys) + partition_into(aside, into.front, into.keys, pivot);
 }
 

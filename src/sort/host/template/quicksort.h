@@ -3,7 +3,7 @@
  * The first partition turns keys into ranks, and whatever finishes a range turns them back. Each range carries bounds
  * on its ranks, which show when all are equal or few enough to count. They also bound the time: once a range has been
  * split 2 log n times its pivots halve the bounds, which ends within KEY_BITS more splits whatever the keys.
- * Only the smaller side of a split is a recursive call, so the stack is at most log n calls deep. */
+ * A recursive call gets at most three quarters of the keys, so the stack is O(log n) calls deep. */
 #ifndef CLEAT_SORT_HOST_TEMPLATE_QUICKSORT_H
 #define CLEAT_SORT_HOST_TEMPLATE_QUICKSORT_H
 
@@ -33,10 +33,10 @@ static void take_sample(const key *keys, const key_range *range, const key_order
         taken->ranks[i] = keys[i * stride + ((random >> 32) * reach >> 32)];
     }
     if (range->raw)
-        make_ranks(taken->ranks, count, *order);
+        make_ranks(taken->ranks, count, order);
     taken->count = count;
     key_range drawn = {.count = count, .low = range->low, .high = range->high, .patience = range->patience};
-    sort_small(taken->ranks, drawn, &(key_order){0});
+    sort_small(taken->ranks, &drawn, &(key_order){0});
 }
 
 /* Splits just before or just after the copies of the median, whichever is nearer the middle. */
@@ -86,7 +86,7 @@ NOINLINE bool finish_from_sample(key *keys, key_range *range, const key_order *o
     return false;
 }
 
-static bool step(void *array, key_range *range, key_range *smaller, const key_order *order) {
+static bool step(void *array, key_range *range, key_range *side, const key_order *order) {
     key *keys = (key *)array + range->first;
     if (range->low == range->high) {
         if (!keys_are_ranks(order))
@@ -99,18 +99,18 @@ static bool step(void *array, key_range *range, key_range *smaller, const key_or
         return false;
     size_t below = partition_in_place(array, range, pivot, order);
     range->even &= is_balanced(below, range->count);
-    *smaller = split_range(range, pivot, below);
+    *side = split_range(range, pivot, below);
     return true;
 }
 
-static void quicksort(void *keys, key_range range, const key_order *order) {
-    while (range.count > SMALL_KEYS) {
-        key_range smaller;
-        if (!step(keys, &range, &smaller, order))
+static void quicksort(void *keys, key_range *range, const key_order *order) {
+    while (range->count > SMALL_KEYS) {
+        key_range side;
+        if (!step(keys, range, &side, order))
             return;
-        quicksort(keys, smaller, order);
+        quicksort(keys, &side, order);
     }
-    sort_small((key *)keys + range.first, range, order);
+    sort_small((key *)keys + range->first, range, order);
 }
 
 static int64_t choose_pivot(const void *keys, const key_range *range, const key_order *order) {

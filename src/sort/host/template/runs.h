@@ -4,7 +4,7 @@
 
 #include "sort/host/template/key.h"
 
-enum { RUN_GLANCE_KEYS = 8, RUN_BLOCK_KEYS = 2048 / sizeof(key) };
+enum { GLANCE_STEPS = 8, RUN_BLOCK_KEYS = 1024 / sizeof(key), RUN_PREFETCH_KEYS = 2 * RUN_BLOCK_KEYS };
 
 /* Whether any of the `steps` keys after the first ranks below the one before it. */
 INLINE bool falls(const key *keys, size_t steps, key_order order) {
@@ -14,11 +14,23 @@ INLINE bool falls(const key *keys, size_t steps, key_order order) {
     return fell;
 }
 
+INLINE bool changes(const key *keys, size_t steps) {
+    key first = keys[0];
+    key differences = 0;
+    for (size_t i = 0; i < steps; i++)
+        differences |= (key)(keys[i + 1] ^ first);
+    return differences;
+}
+
 static bool never_falls(const key *keys, size_t count, key_order order) {
-    for (size_t done = 0, steps = RUN_GLANCE_KEYS; done + 1 < count; done += steps, steps = RUN_BLOCK_KEYS) {
-        steps = min_size(steps, count - 1 - done);
-        if (order.negative_flip ? falls(keys + done, steps, order)
-                                : falls(keys + done, steps, (key_order){.flip = order.flip}))
+    bool ends_match = keys[0] == keys[count - 1];
+    for (size_t done = 0; done + 1 < count; done += RUN_BLOCK_KEYS) {
+        size_t steps = min_size(RUN_BLOCK_KEYS, count - 1 - done);
+        if (count - done > RUN_PREFETCH_KEYS + RUN_BLOCK_KEYS)
+            prefetch(keys + done + RUN_PREFETCH_KEYS, RUN_BLOCK_KEYS);
+        if (ends_match            ? changes(keys + done, steps)
+            : order.negative_flip ? falls(keys + done, steps, order)
+                                  : falls(keys + done, steps, (key_order){.flip = order.flip}))
             return false;
     }
     return true;
@@ -34,10 +46,13 @@ static void swap_mirrored(key *restrict front, key *restrict back, size_t count)
 
 static bool finish_run(void *array, size_t count, const key_order *order) {
     key *keys = array;
-    if (rank_of(keys[0], *order) <= rank_of(keys[count - 1], *order))
-        return never_falls(keys, count, *order);
     /* Its ranks are the complements of those of `order`. */
     key_order opposite = {order->negative_flip, ~order->flip, -order->rotation};
+    /* Most inputs leave here, without a branch that is hard to predict. */
+    if (count > GLANCE_STEPS && falls(keys, GLANCE_STEPS, *order) + falls(keys, GLANCE_STEPS, opposite) == 2)
+        return false;
+    if (rank_of(keys[0], *order) <= rank_of(keys[count - 1], *order))
+        return never_falls(keys, count, *order);
     if (!never_falls(keys, count, opposite))
         return false;
     swap_mirrored(keys, keys + count - count / 2, count / 2);

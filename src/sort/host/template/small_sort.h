@@ -9,9 +9,10 @@
 
 enum { SMALL_KEYS = 16384 / sizeof(key), LEAF_TARGET_KEYS = NETWORK_KEYS * 15 / 16 };
 
-NOINLINE void make_keys(key *ranks, size_t count, key_order order) {
+NOINLINE void make_keys(key *ranks, size_t count, const key_order *order) {
+    key_order held = *order;
     for (size_t i = 0; i < count; i++)
-        ranks[i] = key_of(ranks[i], order);
+        ranks[i] = key_of(ranks[i], held);
 }
 
 NOINLINE void finish_by_insertion(const key *from, key *to, size_t count, const key_order *order) {
@@ -22,7 +23,7 @@ NOINLINE void finish_by_insertion(const key *from, key *to, size_t count, const 
             to[hole] = to[hole - 1];
         to[hole] = rank;
     }
-    make_keys(to, count, *order);
+    make_keys(to, count, order);
 }
 
 /* Among keys of one sign, key_of is an addition and a fixed flip, which the network does as it stores. */
@@ -35,7 +36,7 @@ INLINE void finish_by_network(const key *from, key *to, const key_range *range, 
         sort_by_network(from, to, range->count, low, (ukey)order->rotation, flip);
     } else {
         sort_by_network(from, to, range->count, low, 0, 0);
-        make_keys(to, range->count, *order);
+        make_keys(to, range->count, order);
     }
 }
 
@@ -70,8 +71,9 @@ INLINE key sampled_pivot(const key *ranks, key_range *range) {
     size_t stride = range->count / 9;
     const key *sample = ranks + range->count / 18;
     key medians[3];
-    UNROLLED for (size_t i = 0; i < 3; i++) medians[i] =
-        median_of_three(sample[i * stride], sample[(i + 3) * stride], sample[(i + 6) * stride]);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 3; i++)
+        medians[i] = median_of_three(sample[i * stride], sample[(i + 3) * stride], sample[(i + 6) * stride]);
     key median = median_of_three(medians[0], medians[1], medians[2]);
     if (medians[0] == medians[1] && medians[1] == medians[2])
         tighten_bounds(ranks, range);
@@ -81,46 +83,47 @@ INLINE key sampled_pivot(const key *ranks, key_range *range) {
 }
 
 /* The ranks are in `from`, which is either `keys` or the scratch buffer; `spare` is the other. */
-static void sort_between(key *from, key *spare, key *keys, key_range range, const key_order *order) {
+static void sort_between(key *from, key *spare, key *keys, key_range *range, const key_order *order) {
     for (;;) {
-        const key *ranks = from + range.first;
-        key *result = keys + range.first;
-        bool fits_network = range.count <= NETWORK_KEYS;
-        if (range.count < (span_of(&range) > NETWORK_SPAN ? 2 * LANES : LANES) || !range.count) {
-            finish_by_insertion(ranks, result, range.count, order);
+        const key *ranks = from + range->first;
+        key *result = keys + range->first;
+        bool fits_network = range->count <= NETWORK_KEYS;
+        if (range->count < (span_of(range) > NETWORK_SPAN ? 2 * LANES : LANES)) {
+            finish_by_insertion(ranks, result, range->count, order);
             return;
         }
-        if (fits_network ? span_of(&range) > NETWORK_SPAN : !range.patience)
-            tighten_bounds(ranks, &range);
-        if (fits_network && span_of(&range) <= NETWORK_SPAN) {
-            finish_by_network(ranks, result, &range, order);
+        if (fits_network ? span_of(range) > NETWORK_SPAN : !range->patience)
+            tighten_bounds(ranks, range);
+        if (fits_network && span_of(range) <= NETWORK_SPAN) {
+            finish_by_network(ranks, result, range, order);
             return;
         }
 
-        bool computed = range.even;
-        key pivot = fits_network || !range.patience ? halfway(&range)
-                    : computed                      ? computed_pivot(&range)
-                                                    : sampled_pivot(ranks, &range);
-        if (range.low == range.high) {
-            fill(result, range.count, key_of((key)range.low, *order));
+        bool computed = range->even;
+        key pivot = fits_network || !range->patience ? halfway(range)
+                    : computed                       ? computed_pivot(range)
+                                                     : sampled_pivot(ranks, range);
+        if (range->low == range->high) {
+            fill(result, range->count, key_of((key)range->low, *order));
             return;
         }
-        size_t below = partition_into(ranks, spare + range.first, range.count, pivot);
-        range.even &= is_balanced(below, range.count);
+        size_t below = partition_into(ranks, spare + range->first, range->count, pivot);
+        range->even &= is_balanced(below, range->count);
 
         key *emptied = from;
         from = spare;
         spare = emptied;
-        sort_between(from, spare, keys, split_range(&range, pivot, below), order);
+        key_range side = split_range(range, pivot, below);
+        sort_between(from, spare, keys, &side, order);
     }
 }
 
-/* Finishes the `range.count` keys at `keys`, at most SMALL_KEYS. */
-NOINLINE void sort_small(key *keys, key_range range, const key_order *order) {
+/* Finishes the `range->count` keys at `keys`, at most SMALL_KEYS. */
+NOINLINE void sort_small(key *keys, key_range *range, const key_order *order) {
     _Alignas(64) key scratch[SMALL_KEYS];
-    if (range.raw)
-        make_ranks(keys, range.count, *order);
-    range.first = 0;
+    if (range->raw)
+        make_ranks(keys, range->count, order);
+    range->first = 0;
     sort_between(keys, scratch, keys, range, order);
 }
 

@@ -30,7 +30,9 @@ NOINLINE void tighten_bounds(const key *ranks, key_range *range) {
 
 INLINE size_t count_equal(const key *keys, size_t count, key value) {
     ukey equal = 0;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) equal += keys[i] == value;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        equal += keys[i] == value;
     return equal;
 }
 
@@ -68,8 +70,12 @@ NOINLINE void finish_by_histogram(key *ranks, const key_range *range, key_order 
     size_t done = 0;
     for (; done + 4 <= count; done += 4) {
         ukey bin[4];
-        UNROLLED for (size_t i = 0; i < 4; i++) bin[i] = (ukey)(ranks[done + i] - low);
-        UNROLLED for (size_t i = 0; i < 4; i++) bins[bin[i]][i % 2]++;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 4; i++)
+            bin[i] = (ukey)(ranks[done + i] - low);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 4; i++)
+            bins[bin[i]][i % 2]++;
     }
     for (; done < count; done++)
         bins[ranks[done] - low][0]++;
