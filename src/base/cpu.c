@@ -74,7 +74,22 @@ static unsigned quota_of(const char *folder) {
         read_numbers(folder, "cpu.cfs_period_us", period);
         limit[1] = period[0];
     }
-    return limit[0] > 0 && limit[1] > 0 ? (unsigned)((limit[0] + limit[1] - 1) / limit[1]) : UINT_MAX;
+    long cpus = limit[0] > 0 && limit[1] > 0 ? (limit[0] - 1) / limit[1] + 1 : LONG_MAX;
+    return cpus < INT_MAX ? (unsigned)cpus : UINT_MAX;
+}
+
+/* The tightest quota on `path` and its parents. */
+static unsigned quota_along(const char *mount, const char *hierarchy, const char *path) {
+    unsigned cpus = UINT_MAX;
+    for (size_t end = strlen(path) + 1; end-- > 0;) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        char folder[PATH_MAX];
+        (void)snprintf(folder, sizeof folder, "%s/%s%.*s", mount, hierarchy, (int)end, path);
+        unsigned quota = quota_of(folder);
+        cpus = quota < cpus ? quota : cpus;
+    }
+    return cpus;
 }
 
 unsigned cleat_cgroup_quota(const char *membership_path, const char *mount) {
@@ -92,13 +107,11 @@ unsigned cleat_cgroup_quota(const char *membership_path, const char *mount) {
         *path++ = '\0';
         if (*controllers && !strstr(controllers, "cpu"))
             continue;
-        for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
-            *end = '\0';
-            char folder[PATH_MAX];
-            (void)snprintf(folder, sizeof folder, "%s/%s%s", mount, controllers, path);
-            unsigned quota = quota_of(folder);
-            cpus = quota < cpus ? quota : cpus;
-        }
+        unsigned quota = quota_along(mount, controllers, path);
+        /* Some systems list "cpuacct,cpu" but mount it in the other order, with a link named "cpu". */
+        if (quota == UINT_MAX && (strcmp(controllers, "cpuacct,cpu") == 0 || strcmp(controllers, "cpu,cpuacct") == 0))
+            quota = quota_along(mount, "cpu", path);
+        cpus = quota < cpus ? quota : cpus;
     }
     (void)fclose(membership);
     return cpus;

@@ -12,7 +12,7 @@ void *cleat_allocate(size_t bytes) {
 }
 
 void *cleat_allocate_zeroed(size_t count, size_t element_bytes) {
-    return calloc(count ? count : 1, element_bytes);
+    return count && element_bytes ? calloc(count, element_bytes) : calloc(1, 1);
 }
 
 void *cleat_reallocate(void *memory, size_t bytes) {

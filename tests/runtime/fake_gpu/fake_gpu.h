@@ -1,0 +1,60 @@
+/* An OpenCL driver for tests. It stands in front of PoCL, poses as a GPU with memory of its own, holds its callers to
+ * the limits that it reports, counts their references, and fails on request.
+ * Any program gets it as its only driver with OCL_ICD_VENDORS set to the library; a test that links it can steer it. */
+#ifndef CLEAT_TESTS_FAKE_GPU_H
+#define CLEAT_TESTS_FAKE_GPU_H
+
+#include <stdbool.h>
+
+#include <cleat/opencl.h>
+
+#define FAKE_GPU_NAME "Fake GPU"
+
+/* Change it only while no call is running. An engine reads it when it opens. */
+typedef struct fake_pose {
+    cl_device_type type;
+    cl_uint vendor_id;
+    const char *driver_version;
+    size_t max_group_items;
+    cl_ulong local_bytes, max_allocation_bytes;
+    cl_ulong memory_bytes; /* as on NVIDIA's, running out shows when a buffer is first used, not when it is created */
+    cl_bool shares_host_memory;
+} fake_pose;
+
+CLEAT_API fake_pose fake_gpu_pose;
+
+typedef enum fake_call {
+    FAKE_CREATE = 1 << 0, /* a context, queue, program or kernel */
+    FAKE_ALLOCATE = 1 << 1,
+    FAKE_COMPILE = 1 << 2, /* a program made from source */
+    FAKE_MAP = 1 << 3,
+    FAKE_WRITE = 1 << 4,
+    FAKE_READ = 1 << 5,
+    FAKE_KERNEL = 1 << 6,
+    FAKE_OTHER_COMMAND = 1 << 7,
+    FAKE_COMMANDS = FAKE_MAP | FAKE_WRITE | FAKE_READ | FAKE_KERNEL | FAKE_OTHER_COMMAND,
+    FAKE_ANY = (1 << 8) - 1
+} fake_call;
+
+typedef enum fake_manner {
+    FAKE_REFUSE,  /* the call returns the code */
+    FAKE_QUIETLY, /* the call succeeds, but the command is not done, and its event carries the code. If it has none,
+                   * the commands behind it fail likewise until clFinish has returned the code */
+    FAKE_LOSE     /* this and every later command fail quietly, and every other call is refused */
+} fake_manner;
+
+/* Makes the `nth` call from now of any of these kinds fail, counting from 1. */
+CLEAT_API void fake_gpu_fail(unsigned calls, unsigned nth, fake_manner manner, cl_int code);
+
+/* Ends all faults, and returns whether one had struck. */
+CLEAT_API bool fake_gpu_heal(void);
+
+/* Heals, restores the pose, and zeroes the counts of calls. */
+CLEAT_API void fake_gpu_reset(void);
+
+CLEAT_API unsigned fake_gpu_calls(unsigned calls);
+
+/* References to contexts, queues, buffers, programs, kernels and events that have not been released. */
+CLEAT_API long fake_gpu_references(void);
+
+#endif

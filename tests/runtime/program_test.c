@@ -1,0 +1,132 @@
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "runtime/driver.h"
+#include "runtime/fake_gpu/fixture.h"
+#include "runtime/program.h"
+#include "support/folder.h"
+
+static const char SOURCE[] = "/* An include in a comment. */ kernel void answer(global int *out) { *out = VALUE; }";
+
+static cleat_device *device;
+
+static int run(cl_program program) {
+    int value = 0;
+    cl_kernel kernel = CL->clCreateKernel(program, "answer", NULL);
+    cl_mem out = CL->clCreateBuffer(device->context, CL_MEM_READ_WRITE, sizeof value, NULL, NULL);
+    CL->clSetKernelArg(kernel, 0, sizeof(cl_mem), &out);
+    CL->clEnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL);
+    CL->clEnqueueReadBuffer(device->queue, out, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL);
+    CL->clReleaseMemObject(out);
+    CL->clReleaseKernel(kernel);
+    CL->clReleaseProgram(program);
+    return value;
+}
+
+static int answer_of(const char *source, const char *options) {
+    cl_program program;
+    assert_ok(cleat_program_build_cached(device->context, device->id, source, options, &program));
+    return run(program);
+}
+
+TEST(a_program_is_compiled_once_for_its_source_options_and_driver) {
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+        assert_int_equal(answer_of(SOURCE, "-DVALUE=2"), 2);
+        assert_int_equal(answer_of("kernel void answer(global int *out) { *out = -VALUE; }", "-DVALUE=2"), -2);
+        assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 3);
+    }
+    fake_gpu_pose.driver_version = "1.1";
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 4);
+}
+
+TEST(a_damaged_or_refused_entry_is_replaced) {
+    char path[PATH_MAX];
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(count_paths("cache/*", path), 1);
+    assert_int_equal(truncate(path, 1000), 0);
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    fake_gpu_fail(FAKE_CREATE, 1, FAKE_REFUSE, CL_INVALID_BINARY);
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 3);
+}
+
+TEST(a_cache_that_cannot_be_written_costs_only_time) {
+    put_file("cache", "a file", 6);
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 2);
+}
+
+TEST(a_source_that_includes_a_file_is_not_cached) {
+    static const char *const DIRECTIVES[] = {"#include", "  # /* here */ \\\n include"};
+    for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
+        char text[256];
+        put_file("value.h", text, (size_t)snprintf(text, sizeof text, "#define VALUE %zu\n", i + 5));
+        (void)snprintf(text, sizeof text, "%s \"value.h\"\n%s", DIRECTIVES[i], SOURCE);
+        assert_int_equal(answer_of(text, "-I ."), i + 5);
+    }
+    assert_int_equal(count_paths("cache/*", NULL), 0);
+}
+
+static cleat_status describe(cl_program program, cleat_program_notes *notes) {
+    notes->bytes = sizeof "answer";
+    notes->data = cleat_allocate(notes->bytes);
+    return cleat_check(CL->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, notes->bytes, notes->data, NULL), "ask");
+}
+
+TEST(notes_come_back_with_the_binary) {
+    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
+    for (int round = 0; round < 2; round++) {
+        cleat_program_notes notes = {.describe = round == 0 ? describe : NULL, .format = "names"};
+        cl_program program;
+        assert_ok(cleat_program_build_noted(device->context, device->id, SOURCE, "-DVALUE=1", &notes, &program));
+        assert_int_equal(notes.bytes, sizeof "answer");
+        assert_string_equal(notes.data, "answer");
+        assert_int_equal(run(program), 1);
+        free(notes.data);
+    }
+}
+
+TEST(a_failed_build_gives_the_compilers_log) {
+    cl_program program;
+    assert_fails(cleat_program_build_cached(device->context, device->id, SOURCE, NULL, &program), CLEAT_ERROR_BUILD,
+                 "undeclared identifier 'VALUE'");
+    assert_null(program);
+    assert_int_equal(cleat_last_driver_error(), CL_BUILD_PROGRAM_FAILURE);
+    assert_int_equal(count_paths("cache/*", NULL), 0);
+}
+
+static int set_up(void **state) {
+    return reset_gpu(state) || enter_new_folder(state);
+}
+
+static int tear_down(void **state) {
+    return leave_folder(state) || expect_no_references(state);
+}
+
+#define program_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    require_fake_gpu();
+    setenv("CLEAT_CACHE_DIR", "cache", 1);
+    cleat_engine *engine;
+    device = open_gpu(&engine);
+    const struct CMUnitTest tests[] = {
+        program_test(a_program_is_compiled_once_for_its_source_options_and_driver),
+        program_test(a_damaged_or_refused_entry_is_replaced),
+        program_test(a_cache_that_cannot_be_written_costs_only_time),
+        program_test(a_source_that_includes_a_file_is_not_cached),
+        program_test(notes_come_back_with_the_binary),
+        program_test(a_failed_build_gives_the_compilers_log),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    cleat_engine_close(engine);
+    return failures;
+}
