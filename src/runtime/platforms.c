@@ -10,6 +10,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/driver.h"
 #include "runtime/driver_list.h"
+#include "runtime/fork_guard.h"
 #include "runtime/problems.h"
 #include "runtime/signals.h"
 
@@ -174,6 +175,7 @@ static void open_driver(cleat_driver *driver) {
     for (const cleat_driver *other = drivers; other; other = other->next)
         if (other != driver && other->handle == driver->handle)
             return;
+    (void)cleat_driver_claim();
     cleat_signals_intercept(driver->handle);
     driver->first_device = loaded_count;
     add_platforms(driver);
@@ -210,7 +212,7 @@ static cleat_device_list make_list(cleat_search search) {
 }
 
 cleat_device_list cleat_find_devices(cleat_search search) {
-    if (!listed[search]) {
+    if (!listed[search] && !cleat_driver_is_orphaned()) {
         pthread_mutex_lock(&lock);
         if (!listed[search]) {
             lists[search] = make_list(search);

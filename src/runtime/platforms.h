@@ -29,6 +29,7 @@ typedef enum cleat_search {
 } cleat_search;
 
 /* Loads each driver once, and notes the problems of those that fail. The list lives as long as the process.
+ * The child of a fork from a process with a driver loads no more, so a search that is new to it finds nothing.
  * Thread-safe. */
 cleat_device_list cleat_find_devices(cleat_search search);
 

@@ -27,6 +27,18 @@ foreach(name diagnosis discovery dispatch signals)
   cleat_test(driver_${name} test_${name}.c)
   target_link_libraries(test_driver_${name} PRIVATE scenario)
 endforeach()
+target_sources(test_driver_signals PRIVATE dividing_kernel.c)
+
+# The same in a real JVM, where there is a JDK. A sanitizer's runtime cannot be loaded into one.
+find_package(Java 17 QUIET COMPONENTS Development)
+if(Java_FOUND AND NOT CLEAT_SANITIZE)
+  add_library(signals_in_jvm MODULE signals_in_jvm.c dividing_kernel.c)
+  target_include_directories(signals_in_jvm SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
+  target_link_libraries(signals_in_jvm PRIVATE cleat)
+  cleat_test_run(driver_signals_in_jvm
+    COMMAND ${Java_JAVA_EXECUTABLE} --enable-native-access=ALL-UNNAMED ${CMAKE_CURRENT_SOURCE_DIR}/SignalsInJvm.java
+            $<TARGET_FILE:signals_in_jvm>)
+endif()
 
 set(cases devices)
 find_program(CLEAT_OCLGRIND oclgrind)

@@ -1,9 +1,11 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "runtime/driver.h"
+#include "runtime/fork_guard.h"
 #include "runtime/selector.h"
 #include "scenario.h"
 
@@ -186,6 +188,17 @@ TEST(threads_that_race_to_load_agree) {
     assert_int_equal(device_count(), 3);
 }
 
+TEST(the_child_of_a_fork_loads_no_further_driver) {
+    use_drivers(FAKE("discrete") ":" FAKE("pocl.fake"));
+    assert_selects_fake("gpu", "discrete");
+    pid_t child = fork();
+    if (child == 0)
+        _exit(!cleat_driver_is_orphaned() || cleat_device_at(2) || is_loaded(FAKE("pocl.fake")));
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_driver_there_is_only_the_host),
@@ -201,6 +214,7 @@ int main(void) {
         cmocka_unit_test(nvidia_is_found_without_an_icd_file),
         cmocka_unit_test(explicit_vendors_turn_guessing_off),
         cmocka_unit_test(threads_that_race_to_load_agree),
+        cmocka_unit_test(the_child_of_a_fork_loads_no_further_driver),
     };
     return run_scenarios(tests, COUNT_OF(tests));
 }

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "dividing_kernel.h"
 #include "runtime/driver.h"
 #include "runtime/selector.h"
 #include "scenario.h"
@@ -51,26 +52,6 @@ __attribute__((no_sanitize("integer-divide-by-zero"))) static void divide_by_zer
     seven /= zero;
 }
 
-static void divide_by_zero_in_a_kernel(cl_device_id device) {
-    const char *source = "kernel void divide(global int *x) { x[0] /= x[1]; x[2] = 42; }";
-    cl_int values[] = {7, 0, 0};
-    cl_context context = CL->clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = CL->clCreateCommandQueue(context, device, 0, NULL);
-    cl_mem buffer = CL->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL);
-    cl_program program = CL->clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    assert_int_equal(CL->clBuildProgram(program, 0, NULL, "", NULL, NULL), CL_SUCCESS);
-    cl_kernel kernel = CL->clCreateKernel(program, "divide", NULL);
-    CL->clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer);
-    CL->clEnqueueTask(queue, kernel, 0, NULL, NULL);
-    CL->clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
-    assert_int_equal(values[2], 42);
-    CL->clReleaseKernel(kernel);
-    CL->clReleaseProgram(program);
-    CL->clReleaseMemObject(buffer);
-    CL->clReleaseCommandQueue(queue);
-    CL->clReleaseContext(context);
-}
-
 TEST(pocl_leaves_the_programs_handlers_in_place) {
     const int numbers[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT, SIGBUS,  SIGFPE,
                            SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
@@ -79,7 +60,7 @@ TEST(pocl_leaves_the_programs_handlers_in_place) {
     cl_device_id device = load_pocl();
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         assert_program_receives(numbers[i]);
-    divide_by_zero_in_a_kernel(device);
+    assert_true(kernel_survives_division_by_zero(device));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         assert_program_receives(numbers[i]);
 }
@@ -91,7 +72,7 @@ TEST(each_division_by_zero_goes_to_its_owner) {
     for (volatile int round = 0; round < 2; round++) {
         if (sigsetjmp(recovery, true) == 0)
             divide_by_zero();
-        divide_by_zero_in_a_kernel(device);
+        assert_true(kernel_survives_division_by_zero(device));
         assert_int_equal(received[SIGFPE], round + 1);
     }
 }
