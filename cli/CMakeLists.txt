@@ -1,9 +1,31 @@
 # All but main(), so that tests can reach the parts.
 add_library(cleat_cli STATIC
+  buffer.c
   devices.c
+  draft.c
+  encoding.c
+  input.c
+  lines.c
   messages.c
+  numbers/binary.c
+  numbers/complaints.c
+  numbers/decimal.c
+  numbers/format.c
+  numbers/keys.c
+  numbers/layout.c
+  numbers/nearest.c
+  numbers/npy_header.c
+  numbers/powers.c
+  numbers/print.c
+  numbers/scan.c
+  numbers/shortest.c
+  numbers/text_read.c
+  numbers/text_write.c
   options.c
+  output.c
+  pipeline.c
   progress.c
+  sort.c
 )
 target_include_directories(cleat_cli PUBLIC .)
 target_link_libraries(cleat_cli PUBLIC cleat_static Threads::Threads m)

@@ -13,6 +13,7 @@ typedef struct command {
 } command;
 
 static const command COMMANDS[] = {
+    {"sort", command_sort, "sort the numbers in a text, raw or .npy file"},
     {"devices", command_devices, "list the engines that work can run on"},
     {NULL, NULL, NULL},
 };

@@ -1,6 +1,7 @@
 #include "messages.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,9 @@ void notice(const char *format, ...) {
 }
 
 void fail(const char *format, ...) {
+    /* Never released: of two threads that fail at once, only one speaks. */
+    static pthread_mutex_t last_word = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&last_word);
     va_list arguments;
     va_start(arguments, format);
     print_line(format, arguments);

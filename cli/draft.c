@@ -1,0 +1,93 @@
+/* Where the file system allows, a draft has no name until it is complete, so that not even SIGKILL leaves it behind.
+ * While it has one, handlers remove it on exit and on the signals that end a process. */
+#include "draft.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { NAME_ATTEMPTS = 100 };
+
+static char draft_path[PATH_MAX + 32];
+static atomic_bool draft_has_name;
+
+size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+static void remove_draft(void) {
+    if (draft_has_name)
+        unlink(draft_path);
+}
+
+static void remove_draft_and_die(int number) {
+    remove_draft();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void install_cleanup(void) {
+    static const int SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT};
+    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
+        struct sigaction before;
+        if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            signal(SIGNALS[i], remove_draft_and_die);
+    }
+    atexit(remove_draft);
+}
+
+/* Links the nameless file `descriptor` beside the target, or makes a file there if that is -1. Returns either. */
+static int name_draft(const char *target, int descriptor, mode_t mode) {
+    install_cleanup();
+    char nameless[32];
+    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", descriptor);
+    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        snprintf(draft_path, sizeof draft_path, "%.*s.cleat-%ld-%d", (int)folder_length(target), target, (long)getpid(),
+                 attempt);
+        int result = descriptor < 0 ? open(draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)
+                                    : linkat(AT_FDCWD, nameless, AT_FDCWD, draft_path, AT_SYMLINK_FOLLOW);
+        draft_has_name = result >= 0;
+        if (draft_has_name)
+            return descriptor < 0 ? result : descriptor;
+        if (errno != EEXIST)
+            break;
+    }
+    return -1;
+}
+
+int draft_open(const char *target, const struct stat *old) {
+    mode_t mode = old ? 0600 : 0666;
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    snprintf(draft_path, sizeof draft_path, "%.*s.", (int)folder_length(target), target);
+    if (access("/proc/self/fd", X_OK) == 0)
+        descriptor = open(draft_path, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+    if (descriptor < 0)
+        descriptor = name_draft(target, -1, mode);
+    if (descriptor >= 0 && old) {
+        bool same_group =
+            fchown(descriptor, old->st_uid, old->st_gid) == 0 || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+        /* The old group's rights must not pass to another. Some file systems have no modes, which is no failure. */
+        fchmod(descriptor, old->st_mode & (same_group ? 0777 : 0707));
+    }
+    return descriptor;
+}
+
+bool draft_publish(int descriptor, const char *target) {
+    if (fsync(descriptor) != 0 && errno != EINVAL)
+        return false;
+    if (!draft_has_name && name_draft(target, descriptor, 0) < 0)
+        return false;
+    if (close(descriptor) != 0 || rename(draft_path, target) != 0)
+        return false;
+    draft_has_name = false;
+    return true;
+}

@@ -1,0 +1,19 @@
+/* A new file beside its target, which takes the target's place in one step or else vanishes with the process.
+ * There is one at a time. Failures set errno. */
+#ifndef CLEAT_CLI_DRAFT_H
+#define CLEAT_CLI_DRAFT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/stat.h>
+
+/* Returns a descriptor, or -1. The draft gets the mode and, where allowed, the owner of `old`, unless that is NULL. */
+int draft_open(const char *target, const struct stat *old);
+
+/* Flushes the draft to the disk, closes it and renames it. */
+bool draft_publish(int descriptor, const char *target);
+
+/* The length of a path up to and with its last slash. */
+size_t folder_length(const char *path);
+
+#endif

@@ -1,0 +1,67 @@
+#include "input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "messages.h"
+#include "progress.h"
+
+enum { PIECE_BYTES = 4 << 20 };
+
+void input_open(input *source, const char *path) {
+    *source = (input){.name = "standard input", .descriptor = STDIN_FILENO};
+    if (path && strcmp(path, "-") != 0) {
+        source->name = path;
+        source->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    }
+    if (source->descriptor < 0 || fstat(source->descriptor, &source->file) != 0)
+        fail("cannot open %s: %s", source->name, strerror(errno));
+    if (S_ISREG(source->file.st_mode))
+        source->size = (uint64_t)source->file.st_size;
+}
+
+static size_t read_fully(input *source, char *to, size_t size) {
+    size_t filled = 0;
+    while (filled < size && !source->ended) {
+        ssize_t got = read(source->descriptor, to + filled, size - filled);
+        if (got >= 0) {
+            filled += (size_t)got;
+            source->ended = got == 0;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
+        } else if (errno != EINTR) {
+            fail("cannot read %s: %s", source->name, strerror(errno));
+        }
+    }
+    return filled;
+}
+
+void input_peek(input *source) {
+    source->head_size = read_fully(source, source->head, sizeof source->head);
+}
+
+size_t input_read(input *source, void *to, size_t size) {
+    size_t held = source->head_size - source->head_used;
+    size_t filled = held < size ? held : size;
+    memcpy(to, source->head + source->head_used, filled);
+    source->head_used += filled;
+    filled += read_fully(source, (char *)to + filled, size - filled);
+    progress_advance(filled);
+    return filled;
+}
+
+void input_read_rest(input *source, buffer *to) {
+    if (source->size > PIECE_BYTES)
+        buffer_room(to, source->size + PIECE_BYTES);
+    for (size_t got = PIECE_BYTES; got == PIECE_BYTES; to->size += got)
+        got = input_read(source, buffer_room(to, PIECE_BYTES), PIECE_BYTES);
+}
+
+void input_close(input *source) {
+    if (source->descriptor != STDIN_FILENO)
+        close(source->descriptor);
+    source->descriptor = -1;
+}

@@ -1,0 +1,88 @@
+#include "numbers/format.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "encoding.h"
+#include "messages.h"
+#include "numbers/keys.h"
+#include "numbers/npy_header.h"
+
+typedef struct format_name {
+    const char *name;
+    file_format format;
+} format_name;
+
+static file_format look_up(const format_name *names, const char *name) {
+    while (names->name && strcasecmp(names->name, name) != 0)
+        names++;
+    return names->format;
+}
+
+file_format format_by_name(const char *name) {
+    static const format_name NAMES[] = {{"text", FORMAT_TEXT}, {"raw", FORMAT_RAW}, {"npy", FORMAT_NPY}, {0}};
+    return look_up(NAMES, name);
+}
+
+static const char *extension_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : "";
+}
+
+bool type_by_extension(const char *path, cleat_type *type) {
+    return find_type(extension_of(path), type);
+}
+
+file_format format_by_extension(const char *path) {
+    static const format_name EXTENSIONS[] = {{"txt", FORMAT_TEXT},
+                                             {"csv", FORMAT_TEXT},
+                                             {"tsv", FORMAT_TEXT},
+                                             {"raw", FORMAT_RAW},
+                                             {"bin", FORMAT_RAW},
+                                             {"npy", FORMAT_NPY},
+                                             {0}};
+    cleat_type type = CLEAT_I8;
+    return type_by_extension(path, &type) ? FORMAT_RAW : look_up(EXTENSIONS, extension_of(path));
+}
+
+/* Such files would pass for raw keys. */
+static void refuse_containers(const input *source) {
+    static const struct {
+        const char *magic, *kind;
+    } CONTAINERS[] = {
+        {"\x1F\x8B\x08", "compressed with gzip"},
+        {"\x28\xB5\x2F\xFD", "compressed with zstd"},
+        {"\xFD\x37zXZ", "compressed with xz"},
+        {"BZh91AY", "compressed with bzip2"},
+        {"PK\x03\x04", "a zip archive, such as .npz or .xlsx"},
+        {"PAR1", "a Parquet file"},
+    };
+    for (size_t i = 0; i < sizeof CONTAINERS / sizeof *CONTAINERS; i++) {
+        size_t length = strlen(CONTAINERS[i].magic);
+        if (source->head_size >= length && memcmp(source->head, CONTAINERS[i].magic, length) == 0)
+            fail("%s is %s; extract the numbers first, or pass --format raw if it does hold raw keys", source->name,
+                 CONTAINERS[i].kind);
+    }
+}
+
+static bool has_only_lines_of_numbers(const input *source) {
+    for (size_t i = 0; i < source->head_size; i++)
+        if (!source->head[i] || !strchr("0123456789+-.,eE \t\r\n", source->head[i]))
+            return false;
+    return memchr(source->head, '\n', source->head_size) != NULL;
+}
+
+file_format detect_format(const input *source) {
+    if (has_npy_magic(source->head, source->head_size))
+        return FORMAT_NPY;
+    refuse_containers(source);
+    file_format named = format_by_extension(source->name);
+    if (named == FORMAT_RAW && has_only_lines_of_numbers(source))
+        fail("%s is named as raw keys but reads as text; pass --format text or --format raw", source->name);
+    bool is_text = looks_like_text(source->head, source->head_size);
+    if (named == FORMAT_TEXT && !is_text)
+        fail("%s is named as text but holds binary data; pass --format raw and --type, or --format text", source->name);
+    if (named != FORMAT_UNKNOWN)
+        return named;
+    return is_text ? FORMAT_TEXT : FORMAT_RAW;
+}

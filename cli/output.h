@@ -1,0 +1,30 @@
+/* Where results go. A regular file is replaced in one step by output_commit, and is untouched until then; devices,
+ * pipes and inherited descriptors are written directly. Every error ends the process. One may be open at a time. */
+#ifndef CLEAT_CLI_OUTPUT_H
+#define CLEAT_CLI_OUTPUT_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/stat.h>
+
+typedef struct output {
+    const char *name; /* for messages */
+    int descriptor;
+    bool written;
+    char target[PATH_MAX]; /* the file to make or replace, with links followed; "" if writing directly */
+    bool target_exists;
+    struct stat old;
+} output;
+
+/* NULL and "-" are standard output. */
+void output_open(output *sink, const char *path);
+
+bool output_replaces(const output *sink, const struct stat *file);
+
+/* If the reader has gone away, exits quietly with 0. */
+void output_write(output *sink, const void *bytes, size_t size);
+
+void output_commit(output *sink);
+
+#endif
