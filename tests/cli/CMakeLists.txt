@@ -1,0 +1,11 @@
+foreach(part floats scan draft)
+  cleat_test(cli_${part} ${part}.c)
+  target_link_libraries(test_cli_${part} PRIVATE cleat_cli)
+endforeach()
+target_link_options(test_cli_draft PRIVATE LINKER:--wrap=access)
+
+foreach(part text binary output usage)
+  cleat_test_run(cli_sort_${part}
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/sort_${part}.py
+    ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
+endforeach()
