@@ -19,7 +19,7 @@ static uint32_t unit_at(encoding from, const char *bytes) {
 }
 
 static bool is_control(uint32_t unit) {
-    return unit < '\t' || (unit > '\r' && unit < ' ');
+    return unit < '\t' || (unit > '\r' && unit < ' ' && unit != DOS_END_OF_FILE);
 }
 
 static bool spells_ascii_lines(encoding guess, const char *head, size_t size) {

@@ -8,6 +8,8 @@
 /* UTF-8 takes at most this many bytes for each byte of another encoding, damaged or not. */
 enum { UTF8_GROWTH = 3 };
 
+enum { DOS_END_OF_FILE = 0x1A };
+
 typedef struct encoding {
     size_t unit_bytes; /* 1 for UTF-8 and other supersets of ASCII, which pass unchanged */
     bool big_endian;

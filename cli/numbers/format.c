@@ -65,11 +65,13 @@ static void refuse_containers(const input *source) {
     }
 }
 
-static bool has_only_lines_of_numbers(const input *source) {
-    for (size_t i = 0; i < source->head_size; i++)
-        if (!source->head[i] || !strchr("0123456789+-.,eE \t\r\n", source->head[i]))
-            return false;
-    return memchr(source->head, '\n', source->head_size) != NULL;
+/* True also where damage follows, such as the zeros that a crash leaves, so that it is reported as bad text. */
+static bool starts_with_lines_of_numbers(const input *source) {
+    enum { CONVINCING_BYTES = 8 };
+    size_t size = 0;
+    while (size < source->head_size && source->head[size] && strchr("0123456789+-.,eE \t\r\n", source->head[size]))
+        size++;
+    return (size == source->head_size || size >= CONVINCING_BYTES) && memchr(source->head, '\n', size);
 }
 
 file_format detect_format(const input *source) {
@@ -77,9 +79,10 @@ file_format detect_format(const input *source) {
         return FORMAT_NPY;
     refuse_containers(source);
     file_format named = format_by_extension(source->name);
-    if (named == FORMAT_RAW && has_only_lines_of_numbers(source))
+    bool has_numbers = starts_with_lines_of_numbers(source);
+    if (named == FORMAT_RAW && has_numbers)
         fail("%s is named as raw keys but reads as text; pass --format text or --format raw", source->name);
-    bool is_text = looks_like_text(source->head, source->head_size);
+    bool is_text = has_numbers || looks_like_text(source->head, source->head_size);
     if (named == FORMAT_TEXT && !is_text)
         fail("%s is named as text but holds binary data; pass --format raw and --type, or --format text", source->name);
     if (named != FORMAT_UNKNOWN)

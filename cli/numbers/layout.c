@@ -11,7 +11,7 @@ static const char *const NUMBER_PREFIXES[] = {"+",      "-",      ".",      "(",
                                               "<",      ">",      "~",      "=",      "\u2212", "\u2013", "\u2014",
                                               "\u20AC", "\u00A3", "\u00A5", "\u20B9", "\u201C", "\u2018", NULL};
 
-enum { MAX_NUMBER_PREFIXES = 2, DOS_END_OF_FILE = 0x1A };
+enum { MAX_NUMBER_PREFIXES = 2 };
 
 static size_t match_any(const char *at, const char *const *choices) {
     for (; *choices; choices++)

@@ -51,6 +51,7 @@ class Raw(CommandTest):
         self.assert_refused(self.cleat("sort", self.write("a.i32", bytes(7))), "7 bytes", "multiple of 4")
         self.assert_refused(self.cleat("sort", "--type", "u8", self.write("a.txt", bytes(8))), "--format")
         self.assert_refused(self.cleat("sort", "--type", "u8", stdin=gzip.compress(b"2\n1\n")), "gzip")
+        self.assert_refused(self.cleat("sort", "--type", "u32", stdin=b"100\n200\n" + bytes(64)), ":3:")
         self.assert_refused(self.cleat("sort", self.write("a.u8", b"2\n1\n")), "--format")
         self.assertEqual(self.sort("a.u8", "--format", "raw"), b"\n\n12")
 
