@@ -19,7 +19,7 @@ CLEAT_API cleat_status cleat_engine_wrap(cl_command_queue queue, cleat_engine **
  * NULL is ignored. */
 CLEAT_API void cleat_engine_close(cleat_engine *engine);
 
-/* "auto", "host" or the device's name; valid while the engine is open. */
+/* "auto", "host" or the device's name; valid while the engine is open. "" if the default engine cannot be opened. */
 CLEAT_API const char *cleat_engine_name(cleat_engine *engine);
 
 /* The queue on which the engine runs work on buffers, which must belong to that queue's context.

@@ -188,6 +188,9 @@ static cleat_status wake(cleat_engine *engine) {
         return CLEAT_OK;
     if (engine->has_no_gpu)
         return cleat_failure_raise(&engine->why_no_gpu);
+    /* Other threads' small jobs stay on the host meanwhile. And a GPU that is there but will not open, being full
+     * perhaps, is tried again only once that has been paid for anew. */
+    engine->forgone_ns = 0;
     uint64_t start_ns = cleat_now_ns();
     cl_device_id id;
     cleat_status status = cleat_select_device("gpu", &id);
@@ -197,8 +200,6 @@ static cleat_status wake(cleat_engine *engine) {
         cleat_failure_save(&engine->why_no_gpu, status);
         engine->has_no_gpu = true;
     }
-    /* A GPU that is there but would not open, being full perhaps, is tried again once that has been paid for anew. */
-    engine->forgone_ns = 0;
     cleat_log("auto looked for a GPU for %.1f ms: %s", (double)(cleat_now_ns() - start_ns) / 1e6,
               status == CLEAT_OK ? "found one" : cleat_last_error());
     return status;

@@ -12,6 +12,7 @@
 #include "base/accessor.h"
 #include "base/memory.h"
 #include "runtime/driver.h"
+#include "runtime/event.h"
 #include "runtime/pool.h"
 
 /* A command costs the bus as much as some 400 KiB do, while a long chunk delays the pipeline's start and end. */
@@ -45,19 +46,6 @@ typedef struct ring {
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
-}
-
-/* Waits for a command and releases its event, which may be all that tells of a failure. NULL has nothing to wait for.
- */
-static cl_int settle(cl_event *event) {
-    if (!*event)
-        return CL_SUCCESS;
-    cl_int code = CL->clWaitForEvents(1, event);
-    cl_int outcome = CL_COMPLETE;
-    CL->clGetEventInfo(*event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
-    CL->clReleaseEvent(*event);
-    *event = NULL;
-    return outcome < 0 ? outcome : code;
 }
 
 static cleat_status check_upload(cl_int code) {
@@ -123,7 +111,7 @@ static cleat_status allocate_slots(ring *slots) {
 static cl_int dismantle(ring *slots, bool has_failed) {
     cl_int first = CL_SUCCESS;
     for (unsigned i = 0; i < slots->slot_count; i++) {
-        cl_int code = settle(&slots->slots[i].event);
+        cl_int code = cleat_settle(&slots->slots[i].event);
         first = first == CL_SUCCESS ? code : first;
     }
     if (has_failed || first != CL_SUCCESS)
@@ -143,7 +131,7 @@ static cleat_status upload_chunk(void *context, bool *more) {
         return CLEAT_OK;
 
     char *source = slots->snapshot ? slots->snapshot + carrier->offset : carrier->memory;
-    cleat_status status = check_upload(settle(&carrier->event));
+    cleat_status status = check_upload(cleat_settle(&carrier->event));
     if (status == CLEAT_OK)
         status = cleat_accessor_read_range(transfer->host, carrier->offset, source, carrier->bytes);
     if (status != CLEAT_OK)
@@ -180,7 +168,7 @@ static cleat_status download_chunk(void *context, bool *more) {
     *more = carrier;
     if (!carrier)
         return CLEAT_OK;
-    cleat_status status = check_download(settle(&carrier->event));
+    cleat_status status = check_download(cleat_settle(&carrier->event));
     if (status == CLEAT_OK)
         status = cleat_accessor_write_range(slots->transfer->host, carrier->offset, carrier->memory, carrier->bytes);
     return status == CLEAT_OK ? read_ahead(slots, carrier) : status;
@@ -191,7 +179,7 @@ static cl_int map(const cleat_transfer *transfer, cl_map_flags flags, void **mem
     cl_event event = NULL;
     *memory = CL->clEnqueueMapBuffer(transfer->queue, transfer->buffer, CL_FALSE, flags, transfer->offset,
                                      transfer->bytes, 0, NULL, &event, &code);
-    return code == CL_SUCCESS ? settle(&event) : code;
+    return code == CL_SUCCESS ? cleat_settle(&event) : code;
 }
 
 static cl_int unmap(const cleat_transfer *transfer, void *memory) {
@@ -199,7 +187,7 @@ static cl_int unmap(const cleat_transfer *transfer, void *memory) {
         return CL_SUCCESS;
     cl_event event = NULL;
     cl_int code = CL->clEnqueueUnmapMemObject(transfer->queue, transfer->buffer, memory, 0, NULL, &event);
-    return code == CL_SUCCESS ? settle(&event) : code;
+    return code == CL_SUCCESS ? cleat_settle(&event) : code;
 }
 
 static cleat_status upload_mapped(const cleat_transfer *transfer) {

@@ -3,6 +3,7 @@ add_subdirectory(drivers)
 cleat_test(cache cache_test.c)
 target_compile_definitions(test_cache PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 cleat_test(janitor janitor_test.c)
+cleat_test(no_gpu no_gpu_test.c)
 
 add_subdirectory(fake_gpu)
 foreach(name engine pool program round_trip)

@@ -38,9 +38,10 @@ typedef enum fake_call {
 
 typedef enum fake_manner {
     FAKE_REFUSE,  /* the call returns the code */
-    FAKE_QUIETLY, /* the call succeeds, but the command is not done, and its event carries the code. If it has none,
-                   * the commands behind it fail likewise until clFinish has returned the code */
-    FAKE_LOSE     /* this and every later command fail quietly, and every other call is refused */
+    FAKE_QUIETLY, /* the call succeeds, but the command is not done, and its event carries the code, as do those
+                   * of commands that wait for it. If it has none, all behind it fail until clFinish returns the code */
+    FAKE_LOSE,    /* this and every later command fail quietly, and every other call is refused */
+    FAKE_SKIP     /* this and every later command of these kinds are left undone, with no sign of it */
 } fake_manner;
 
 /* Makes the `nth` call from now of any of these kinds fail, counting from 1. */

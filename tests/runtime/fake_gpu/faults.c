@@ -67,6 +67,7 @@ static cl_int strike(fake_call call, cl_command_queue queue) {
     pthread_mutex_lock(&lock);
     counts[__builtin_ctz(call)]++;
     bool is_due = fault.calls & call && fault.countdown && --fault.countdown == 0;
+    is_due |= fault.calls & call && fault.has_struck && fault.manner == FAKE_SKIP;
     fault.has_struck |= is_due;
     cl_int code = is_due || is_lost() || (queue && queue == fault.poisoned) ? fault.code : CL_SUCCESS;
     pthread_mutex_unlock(&lock);
@@ -92,7 +93,8 @@ static cl_int fail_command(cl_int code, bool is_blocking, cl_command_queue queue
     if (fault.manner == FAKE_REFUSE || is_blocking)
         return code;
     code = count_event(pocl.clEnqueueMarkerWithWaitList(queue, waits, wait, event), event);
-    condemn(queue, event);
+    if (fault.manner != FAKE_SKIP)
+        condemn(queue, event);
     return code;
 }
 
@@ -105,11 +107,16 @@ static cl_int outcome_of(cl_event event) {
     return code;
 }
 
+static cl_int vet_waits(cl_uint count, const cl_event *events) {
+    for (cl_uint i = 0; events && i < count; i++)
+        if (outcome_of(events[i]) != CL_SUCCESS)
+            return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    return CL_SUCCESS;
+}
+
 static cl_int wait_for_events(cl_uint count, const cl_event *events) {
     cl_int code = pocl.clWaitForEvents(count, events);
-    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++)
-        code = outcome_of(events[i]) ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
-    return code;
+    return code == CL_SUCCESS ? vet_waits(count, events) : code;
 }
 
 static cl_int event_info(cl_event event, cl_event_info what, size_t room, void *to, size_t *needed) {
@@ -137,6 +144,7 @@ static cl_int finish(cl_command_queue queue) {
     static cl_int fake_##name(cl_command_queue queue, UNWRAP parameters cl_uint waits, const cl_event *wait,           \
                               cl_event *event) {                                                                       \
         cl_int code = strike(call, queue);                                                                             \
+        code = code ? code : vet_waits(waits, wait);                                                                   \
         if (code != CL_SUCCESS)                                                                                        \
             return fail_command(code, is_blocking, queue, waits, wait, event);                                         \
         code = (refusal);                                                                                              \

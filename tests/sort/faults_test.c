@@ -1,0 +1,178 @@
+/* The sort on a GPU that is small, full, failing or wrong. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/accessor.h"
+#include "runtime/driver.h"
+#include "runtime/fake_gpu/fixture.h"
+#include "support/keys.h"
+
+/* Several chunks of a transfer, more than the self-test of `auto` takes, and enough for `auto` to prefer a GPU to one
+ * thread of portable code. */
+enum { COUNT = 600011 };
+
+static float input[COUNT], sorted[COUNT], keys[COUNT];
+
+static bool holds(const float *expected) {
+    return !memcmp((const void *)keys, (const void *)expected, sizeof keys);
+}
+
+static cleat_status sort_input(cleat_engine *engine) {
+    memcpy(keys, input, sizeof keys);
+    return cleat_sort(engine, keys, COUNT, CLEAT_F32, 0);
+}
+
+static void expect_sort_on(cleat_engine *engine, const char *place, const char *reason) {
+    assert_ok(sort_input(engine));
+    assert_true(holds(sorted));
+    assert_string_equal(cleat_last_engine(), place);
+    if (!strstr(cleat_last_reason(), reason))
+        fail_msg("expected \"%s\" in \"%s\"", reason, cleat_last_reason());
+}
+
+static cleat_engine *open_awake(const char *selector) {
+    cleat_engine *engine;
+    cl_command_queue queue;
+    assert_ok(cleat_engine_open(selector, &engine));
+    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, 1));
+    assert_ok(cleat_engine_queue(engine, &queue));
+    return engine;
+}
+
+TEST(auto_wakes_the_gpu_only_after_repeated_work) {
+    cleat_engine *engine;
+    assert_ok(cleat_engine_open("auto", &engine));
+    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, 1));
+    expect_sort_on(engine, "host", "no GPU is awake");
+    assert_int_equal(fake_gpu_calls(FAKE_ANY), 0);
+    for (int job = 0; job < 2000 && fake_gpu_calls(FAKE_ANY) == 0; job++)
+        assert_ok(sort_input(engine));
+    expect_sort_on(engine, FAKE_GPU_NAME, "faster");
+    cleat_engine_close(engine);
+}
+
+/* The calls of a sort that are worth failing: each of the first and the last few, and some of the kernels between. */
+static unsigned next_call(unsigned nth, unsigned calls) {
+    return nth < 6 || nth + 10 > calls ? nth + 1 : nth + 5;
+}
+
+TEST(a_named_gpu_that_fails_keeps_the_keys_and_recovers) {
+    cleat_engine *engine = open_awake("gpu");
+    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+    fake_gpu_reset();
+    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+    unsigned calls = fake_gpu_calls(FAKE_COMMANDS);
+    for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
+        for (unsigned nth = 1; nth <= calls; nth = next_call(nth, calls)) {
+            fake_gpu_fail(FAKE_COMMANDS, nth, manner, CL_DEVICE_NOT_AVAILABLE);
+            assert_fails(sort_input(engine), CLEAT_ERROR_DRIVER, "could not");
+            assert_true(holds(input));
+        }
+        fake_gpu_heal();
+        expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+    }
+    cleat_engine_close(engine);
+}
+
+TEST(any_allocation_or_creation_may_fail) {
+    for (unsigned nth = 1, has_struck = true; has_struck; nth++) {
+        cleat_engine *engine = open_awake("gpu");
+        fake_gpu_fail(FAKE_CREATE | FAKE_ALLOCATE | FAKE_MAP, nth, FAKE_REFUSE, CL_OUT_OF_HOST_MEMORY);
+        cleat_status status = sort_input(engine);
+        has_struck = fake_gpu_heal();
+        assert_true(status == CLEAT_OK ? holds(sorted) : has_struck && status == CLEAT_ERROR_MEMORY && holds(input));
+        expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+        cleat_engine_close(engine);
+    }
+}
+
+TEST(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download) {
+    cleat_engine *engine = open_awake("auto");
+    expect_sort_on(engine, FAKE_GPU_NAME, "faster");
+    fake_gpu_fail(FAKE_READ, 2, FAKE_LOSE, CL_OUT_OF_RESOURCES);
+    expect_sort_on(engine, "host", "CL_OUT_OF_RESOURCES");
+
+    cleat_accessor accessor = cleat_accessor_of(memcpy(keys, input, sizeof keys));
+    assert_ok(cleat_sort_accessor(engine, &accessor, COUNT, CLEAT_F32, 0));
+    assert_true(holds(sorted));
+    assert_string_equal(cleat_last_engine(), "host");
+
+    fake_gpu_heal();
+    expect_sort_on(engine, FAKE_GPU_NAME, "faster");
+    cleat_engine_close(engine);
+}
+
+TEST(auto_does_not_trust_a_gpu_that_gives_wrong_answers) {
+    cleat_engine *engine = open_awake("auto");
+    fake_gpu_fail(FAKE_KERNEL, 1, FAKE_SKIP, CL_INVALID_OPERATION);
+    expect_sort_on(engine, "host", "self-test");
+    fake_gpu_heal();
+    expect_sort_on(engine, "host", "self-test");
+    cleat_engine_close(engine);
+}
+
+static void expect_no_fit(size_t limit, const char *cause) {
+    cleat_engine *named = open_awake("gpu");
+    assert_ok(cleat_engine_set_limit(named, CLEAT_LIMIT_DEVICE_BYTES, limit));
+    assert_fails(sort_input(named), CLEAT_ERROR_MEMORY, cause);
+    assert_true(holds(input));
+    assert_ok(cleat_sort(named, keys, 1000, CLEAT_F32, 0));
+    assert_null(sort_mismatch(input, keys, 1000, CLEAT_F32, 0));
+    cleat_engine_close(named);
+
+    cleat_engine *automatic = open_awake("auto");
+    assert_ok(cleat_engine_set_limit(automatic, CLEAT_LIMIT_DEVICE_BYTES, limit));
+    expect_sort_on(automatic, "host", cause);
+    cleat_engine_close(automatic);
+}
+
+TEST(keys_past_the_cap_go_to_the_host_or_are_refused) {
+    expect_no_fit(sizeof keys - 1, "CLEAT_LIMIT_DEVICE_BYTES");
+    expect_no_fit(sizeof keys + 1, "CLEAT_LIMIT_DEVICE_BYTES");
+}
+
+TEST(keys_past_the_largest_allocation_go_to_the_host_or_are_refused) {
+    fake_gpu_pose.max_allocation_bytes = sizeof keys - 1;
+    expect_no_fit(0, "largest allocation");
+}
+
+TEST(keys_past_the_free_memory_go_to_the_host_or_are_refused) {
+    fake_gpu_pose.memory_bytes = sizeof keys * 3 / 2;
+    expect_no_fit(0, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
+}
+
+TEST(a_cache_that_cannot_be_made_does_not_stop_a_sort) {
+    const char *usual = getenv("CLEAT_CACHE_DIR");
+    char *saved = strdup(usual ? usual : "");
+    setenv("CLEAT_CACHE_DIR", "/dev/null/cache", 1);
+    cleat_engine *engine = open_awake("gpu");
+    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+    assert_true(fake_gpu_calls(FAKE_COMPILE) > 0);
+    cleat_engine_close(engine);
+    setenv("CLEAT_CACHE_DIR", saved, 1);
+    free(saved);
+}
+
+int main(void) {
+    setenv("CLEAT_ISA", "portable", 1);
+    require_fake_gpu();
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_BELL, 1);
+    cleat_engine *host;
+    if (cleat_engine_open("host", &host) != CLEAT_OK || sort_input(host) != CLEAT_OK ||
+        sort_mismatch(input, keys, COUNT, CLEAT_F32, 0))
+        return EXIT_FAILURE;
+    cleat_engine_close(host);
+    memcpy(sorted, keys, sizeof sorted);
+    const struct CMUnitTest tests[] = {
+        gpu_test(auto_wakes_the_gpu_only_after_repeated_work),
+        gpu_test(a_named_gpu_that_fails_keeps_the_keys_and_recovers),
+        gpu_test(any_allocation_or_creation_may_fail),
+        gpu_test(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download),
+        gpu_test(auto_does_not_trust_a_gpu_that_gives_wrong_answers),
+        gpu_test(keys_past_the_cap_go_to_the_host_or_are_refused),
+        gpu_test(keys_past_the_largest_allocation_go_to_the_host_or_are_refused),
+        gpu_test(keys_past_the_free_memory_go_to_the_host_or_are_refused),
+        gpu_test(a_cache_that_cannot_be_made_does_not_stop_a_sort),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
