@@ -2,6 +2,7 @@
 add_library(cleat_cli STATIC
   buffer.c
   devices.c
+  doctor.c
   draft.c
   encoding.c
   input.c

@@ -17,6 +17,7 @@ typedef struct command {
 static const command COMMANDS[] = {
     {"sort", command_sort, "sort the numbers in a text, raw or .npy file"},
     {"devices", command_devices, "list the engines that work can run on"},
+    {"doctor", command_doctor, "test each engine, and say why a GPU is not usable"},
     {NULL, NULL, NULL},
 };
 

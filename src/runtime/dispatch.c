@@ -31,7 +31,7 @@ const cl_icd_dispatch *_Atomic cleat_sole_table;
 /* clang-format on */
 
 /* For a function of OpenCL 1.0, which every table has room for, this folds to nothing. */
-static inline bool reaches(size_t offset, void *handle, cl_int invalid) {
+__attribute__((always_inline)) static inline bool reaches(size_t offset, void *handle, cl_int invalid) {
     return offset < offsetof(cl_icd_dispatch, clSetEventCallback) || offset < cleat_table_bytes(handle, invalid);
 }
 

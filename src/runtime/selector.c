@@ -40,11 +40,12 @@ static int fit(const cleat_found_device *device, const char *selector) {
     return contains(info->platform, selector);
 }
 
-static const cleat_found_device *best_fit(cleat_device_list list, const char *selector) {
-    const cleat_found_device *best = NULL;
+/* Counts from 1, as an index does; 0 if none fits. */
+static size_t best_fit(cleat_device_list list, const char *selector) {
+    size_t best = 0;
     for (size_t i = 0; i < list.count; i++)
-        if (fit(&list.devices[i], selector) > (best ? fit(best, selector) : 0))
-            best = &list.devices[i];
+        if (fit(&list.devices[i], selector) > (best ? fit(&list.devices[best - 1], selector) : 0))
+            best = i + 1;
     return best;
 }
 
@@ -76,11 +77,10 @@ cleat_status cleat_select_device(const char *selector, cl_device_id *device) {
         return CLEAT_OK;
 
     cleat_device_list list = cleat_find_devices(equals(selector, "gpu") ? CLEAT_GPU_DRIVERS : CLEAT_ALL_DRIVERS);
-    const cleat_found_device *found = !is_index             ? best_fit(list, selector)
-                                      : index <= list.count ? &list.devices[index - 1]
-                                                            : NULL;
-    if (!found)
+    if (!is_index)
+        index = best_fit(list, selector);
+    if (index == 0 || index > list.count)
         return fail_with_choices(list, selector);
-    *device = found->id;
+    *device = list.devices[index - 1].id;
     return CLEAT_OK;
 }

@@ -4,13 +4,7 @@
 #include "base/memory.h"
 #include "runtime/dispatch.h"
 
-/* Handles may come from another loader, so tables are measured as they turn up. Past this many, at each call. */
-enum { REMEMBERED_TABLES = 32 };
-
-static struct {
-    const cl_icd_dispatch *_Atomic table;
-    size_t bytes;
-} known[REMEMBERED_TABLES];
+cleat_known_table cleat_known_tables[CLEAT_KNOWN_TABLES];
 static atomic_uint known_count;
 
 static cl_context context_of(const cl_icd_dispatch *cl, void *handle, cl_int kind) {
@@ -80,24 +74,15 @@ static size_t measure(const cl_icd_dispatch *cl, void *handle, cl_int kind) {
 }
 
 /* Two threads may remember one table twice, which costs only a slot. */
-__attribute__((noinline)) static size_t measure_and_remember(const cl_icd_dispatch *table, void *handle, cl_int kind) {
-    size_t bytes = measure(table, handle, kind);
+size_t cleat_measure_table(void *handle, cl_int kind) {
+    const cl_icd_dispatch *table = cleat_table_of(handle);
+    size_t bytes = table == atomic_load(&cleat_sole_table) ? sizeof *table : measure(table, handle, kind);
     if (bytes == 0)
         return offsetof(cl_icd_dispatch, clSetEventCallback);
-    unsigned slot = atomic_load(&known_count) < REMEMBERED_TABLES ? atomic_fetch_add(&known_count, 1) : UINT32_MAX;
-    if (slot < REMEMBERED_TABLES) {
-        known[slot].bytes = bytes;
-        atomic_store_explicit(&known[slot].table, table, memory_order_release);
+    unsigned slot = atomic_load(&known_count) < CLEAT_KNOWN_TABLES ? atomic_fetch_add(&known_count, 1) : UINT32_MAX;
+    if (slot < CLEAT_KNOWN_TABLES) {
+        cleat_known_tables[slot].bytes = bytes;
+        atomic_store_explicit(&cleat_known_tables[slot].table, table, memory_order_release);
     }
     return bytes;
-}
-
-size_t cleat_table_bytes(void *handle, cl_int invalid) {
-    const cl_icd_dispatch *table = cleat_table_of(handle);
-    if (table == atomic_load_explicit(&cleat_sole_table, memory_order_relaxed))
-        return sizeof *table;
-    for (size_t i = 0; i < REMEMBERED_TABLES; i++)
-        if (atomic_load_explicit(&known[i].table, memory_order_acquire) == table)
-            return known[i].bytes;
-    return measure_and_remember(table, handle, invalid);
 }

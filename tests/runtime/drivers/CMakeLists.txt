@@ -40,7 +40,7 @@ if(Java_FOUND AND NOT CLEAT_SANITIZE)
             $<TARGET_FILE:signals_in_jvm>)
 endif()
 
-set(cases devices)
+set(cases devices doctor)
 find_program(CLEAT_OCLGRIND oclgrind)
 find_library(CLEAT_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 # A sanitizer's runtime refuses to come after a preloaded library.

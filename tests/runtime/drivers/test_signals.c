@@ -48,8 +48,7 @@ static void require_trapping_division(void) {
 }
 
 __attribute__((no_sanitize("integer-divide-by-zero"))) static void divide_by_zero(void) {
-    static volatile int seven = 7, zero;
-    seven /= zero;
+    received[0] = 7 / received[0]; /* there is no signal 0 */
 }
 
 TEST(pocl_leaves_the_programs_handlers_in_place) {
