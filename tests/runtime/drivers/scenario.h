@@ -16,7 +16,7 @@ int run_scenarios(const struct CMUnitTest *tests, size_t count);
 void use_drivers(const char *libraries);
 
 /* Makes the folders on the way. */
-void put_file(const char *path, const char *content);
+void put_text(const char *path, const char *content);
 
 bool is_loaded(const char *library);
 

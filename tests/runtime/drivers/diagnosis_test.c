@@ -6,8 +6,8 @@
 #include "scenario.h"
 
 static void plug_in(const char *vendor, const char *class) {
-    put_file("sys/bus/pci/devices/0000:01:00.0/vendor", vendor);
-    put_file("sys/bus/pci/devices/0000:01:00.0/class", class);
+    put_text("sys/bus/pci/devices/0000:01:00.0/vendor", vendor);
+    put_text("sys/bus/pci/devices/0000:01:00.0/class", class);
 }
 
 static void assert_next_diagnosis(const char *words) {
@@ -31,17 +31,17 @@ TEST(no_driver_is_said_plainly) {
 TEST(nvidia_is_followed_from_the_bus_to_the_library) {
     plug_in("0x10de\n", "0x030200\n");
     assert_next_diagnosis("kernel driver is not loaded");
-    put_file("proc/driver/nvidia/version", "");
+    put_text("proc/driver/nvidia/version", "");
     assert_next_diagnosis("--gpus all");
-    put_file("dev/nvidiactl", "");
+    put_text("dev/nvidiactl", "");
     assert_next_diagnosis("NVIDIA_DRIVER_CAPABILITIES=compute");
 }
 
 TEST(nvidia_with_its_library_may_be_hidden) {
-    put_file("dev/nvidiactl", "");
+    put_text("dev/nvidiactl", "");
     use_as(FAKE("no_platform"), "./libnvidia-opencl.so.1");
     assert_next_diagnosis("nvidia-modprobe");
-    put_file("dev/nvidia-uvm", "");
+    put_text("dev/nvidia-uvm", "");
     assert_next_diagnosis("nvidia-smi works");
     setenv("CUDA_VISIBLE_DEVICES", "", true);
     assert_next_diagnosis("CUDA_VISIBLE_DEVICES");
@@ -57,15 +57,15 @@ TEST(a_working_gpu_has_no_problem) {
 TEST(amd_needs_both_device_files) {
     plug_in("0x1002\n", "0x120000\n");
     use_as(FAKE("no_device"), "./libamdocl64.so");
-    put_file("dev/dri/card0", "");
+    put_text("dev/dri/card0", "");
     assert_next_diagnosis("--device /dev/dri");
-    put_file("dev/dri/renderD128", "");
+    put_text("dev/dri/renderD128", "");
     assert_next_diagnosis("--device /dev/kfd");
 }
 
 TEST(a_lack_of_permission_is_named) {
     plug_in("0x8086\n", "0x030000\n");
-    put_file("dev/dri/renderD128", "");
+    put_text("dev/dri/renderD128", "");
     assert_next_diagnosis("install Intel's (intel-opencl-icd)");
 
     /* Root may open any file, but not a link to itself. */
@@ -76,7 +76,7 @@ TEST(a_lack_of_permission_is_named) {
 
 TEST(an_unusable_cache_is_reported) {
     use_drivers(FAKE("discrete"));
-    put_file("file", "");
+    put_text("file", "");
     setenv("CLEAT_CACHE_DIR", "file/cache", true);
     assert_non_null(cleat_device_problem_at(0));
     assert_int_equal(problems_with("set CLEAT_CACHE_DIR"), 1);

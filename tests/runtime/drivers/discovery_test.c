@@ -105,15 +105,15 @@ TEST(an_unknown_device_lists_the_choices) {
 }
 
 TEST(bad_drivers_are_skipped_and_reported) {
-    put_file("a.icd", FAKE("broken"));
-    put_file("b.icd", FAKE("no_platform"));
-    put_file("c.icd", FAKE("no_device"));
-    put_file("d.icd", FAKE("unavailable"));
-    put_file("e.icd", "libabsent.so\n");
-    put_file("f.icd", "");
-    put_file("g.icd", "libm.so.6\n");
-    put_file("h.icd", " " FAKE("discrete") " \r\n");
-    put_file("i.icd.disabled", FAKE("integrated"));
+    put_text("a.icd", FAKE("broken"));
+    put_text("b.icd", FAKE("no_platform"));
+    put_text("c.icd", FAKE("no_device"));
+    put_text("d.icd", FAKE("unavailable"));
+    put_text("e.icd", "libabsent.so\n");
+    put_text("f.icd", "");
+    put_text("g.icd", "libm.so.6\n");
+    put_text("h.icd", " " FAKE("discrete") " \r\n");
+    put_text("i.icd.disabled", FAKE("integrated"));
     assert_int_equal(device_count(), 1);
     assert_selects_fake("gpu", "discrete");
     assert_int_equal(problems_with("libbroken.so is broken, and cannot list its devices (CL_OUT_OF_HOST_MEMORY)"), 1);
@@ -132,8 +132,8 @@ TEST(bad_drivers_are_skipped_and_reported) {
 
 TEST(a_driver_named_twice_is_listed_once) {
     assert_int_equal(symlink(FAKE("discrete"), "libalias.so"), 0);
-    put_file("a.icd", FAKE("integrated"));
-    put_file("b.icd", "./libalias.so");
+    put_text("a.icd", FAKE("integrated"));
+    put_text("b.icd", "./libalias.so");
     use_drivers(":" FAKE("discrete") "::" FAKE("discrete"));
     assert_int_equal(device_count(), 2);
     assert_selects_fake("1", "discrete");
@@ -145,8 +145,8 @@ TEST(vendors_may_be_a_library) {
 }
 
 TEST(vendors_may_be_one_file_of_the_usual_folder) {
-    put_file("vendors/a.icd", FAKE("discrete"));
-    put_file("vendors/b.icd", FAKE("integrated"));
+    put_text("vendors/a.icd", FAKE("discrete"));
+    put_text("vendors/b.icd", FAKE("integrated"));
     search_everywhere();
     setenv("OCL_ICD_VENDORS", "b.icd", true);
     assert_selects_fake("gpu", "integrated");
@@ -159,7 +159,7 @@ static void install_as_nvidia(void) {
 
 TEST(nvidia_is_found_without_an_icd_file) {
     install_as_nvidia();
-    put_file("vendors/pocl.icd", FAKE("pocl.fake"));
+    put_text("vendors/pocl.icd", FAKE("pocl.fake"));
     search_everywhere();
     assert_selects_fake("gpu", "discrete");
 }
