@@ -132,8 +132,8 @@ static void write_keys(sort_job *job) {
     if (format == FORMAT_NPY && narrowed)
         widen_keys(keys, CLEAT_I64);
 
-    /* Into a pipe, the line would mix with what a pager shows. */
-    if (job->sink.target[0] || lseek(job->sink.descriptor, 0, SEEK_CUR) >= 0)
+    /* The line would mix with the keys on a terminal, also where a pipe leads there. */
+    if (!isatty(job->sink.descriptor) && lseek(job->sink.descriptor, 0, SEEK_CUR) >= 0)
         progress_begin("writing", keys->data.size);
     else
         progress_end();

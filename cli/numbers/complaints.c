@@ -57,8 +57,10 @@ static void describe_layout(char *to, size_t room, const char *line, char mark) 
     else if (survey.stray && survey.numbers > 0 && !is_line_end(*survey.stray))
         snprintf(to, room, "is not a number, from \"%s\" on; correct it, or if it has columns pick one with cut or awk",
                  quote_line(survey.stray).text);
+    else if (survey.stray && is_other_digit(survey.stray))
+        snprintf(to, room, "is not a number in ASCII digits; write it with 0 to 9");
     else
-        snprintf(to, room, "is not a number; correct or remove the line");
+        snprintf(to, room, "is not a number; write it as in -12, 3.5 or 1e6, with no unit, or remove the line");
 }
 
 static void describe_range(char *to, size_t room, cleat_type type) {

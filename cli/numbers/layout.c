@@ -6,10 +6,14 @@
 static const char *const WIDE_PADDING[] = {"\u00A0", "\u2007", "\u2009", "\u200B", "\u200E",
                                            "\u200F", "\u202F", "\u3000", "\uFEFF", NULL};
 
-/* Signs, dashes, marks, brackets and currencies. */
+/* Signs, dashes, marks, brackets and currencies; the last few as Windows-1252 has them. */
 static const char *const NUMBER_PREFIXES[] = {"+",      "-",      ".",      "(",      "[",      "{",      "$",
                                               "<",      ">",      "~",      "=",      "\u2212", "\u2013", "\u2014",
-                                              "\u20AC", "\u00A3", "\u00A5", "\u20B9", "\u201C", "\u2018", NULL};
+                                              "\uFF0D", "\u20AC", "\u00A3", "\u00A5", "\u20B9", "\u201C", "\u2018",
+                                              "\x80",   "\x96",   "\xA0",   "\xA3",   NULL};
+
+/* The zeros of Arabic, Persian, Devanagari and full-width digits. */
+static const char *const OTHER_ZEROS[] = {"\u0660", "\u06F0", "\u0966", "\uFF10", NULL};
 
 enum { MAX_NUMBER_PREFIXES = 2 };
 
@@ -67,6 +71,15 @@ static const char *scan_field(const char *at, char mark, decimal *number) {
     return *at == quote ? at + 1 : NULL;
 }
 
+bool is_other_digit(const char *at) {
+    for (const char *const *zero = OTHER_ZEROS; *zero; zero++) {
+        size_t last = strlen(*zero) - 1;
+        if (strncmp(at, *zero, last) == 0 && (unsigned char)(at[last] - (*zero)[last]) <= 9)
+            return true;
+    }
+    return false;
+}
+
 bool starts_like_number(const char *line, char mark) {
     const char *at = line;
     for (int prefixes = 0; prefixes <= MAX_NUMBER_PREFIXES; prefixes++) {
@@ -77,6 +90,8 @@ bool starts_like_number(const char *line, char mark) {
         /* "Information" and "Nancy" are words. */
         if (end && (number.form == DECIMAL_INTEGER || number.form == DECIMAL_REAL || (unsigned char)*end < 'A' ||
                     *end == ']' || *end == '|' || skip_padding(end) != end))
+            return true;
+        if (is_other_digit(at))
             return true;
         at += match_any(at, NUMBER_PREFIXES);
     }

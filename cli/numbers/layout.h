@@ -8,6 +8,9 @@
 /* Whether a line holds nothing but padding and empty cells. */
 bool is_blank_line(const char *line);
 
+/* Whether a digit of another script than ASCII stands at `at`. */
+bool is_other_digit(const char *at);
+
 /* Whether a line seems meant as a number, be it one that cannot be read, such as $5 or (12). */
 bool starts_like_number(const char *line, char mark);
 

@@ -2,6 +2,7 @@
  * Eisel's and Lemire's). Ties, subnormals and numbers of over 19 digits go to the C library. */
 #include "numbers/nearest.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,18 @@ enum { PRODUCT_ERROR = 2 };
 
 /* No f64, nor any midpoint between two, has this many significant digits. */
 enum { MAX_DIGITS = 800, EXPONENT_BYTES = 32 };
+
+/* Up to 15 digits and the powers up to 10^22 are exact as f64, so one operation rounds correctly, and faithfully. */
+static bool round_short_f64(const decimal *number, uint64_t *bits) {
+    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (FLT_EVAL_METHOD != 0 || number->significand >= UINT64_C(1000000000000000) || llabs(number->exponent) > 22)
+        return false;
+    double value = (double)(int64_t)number->significand;
+    value = number->exponent > 0 ? value * POWERS[number->exponent] : value / POWERS[-number->exponent];
+    memcpy(bits, &value, sizeof value);
+    return true;
+}
 
 /* Returns false if it cannot decide. `within_digits` says whether the float is within half a unit of the last digit. */
 static bool round_quickly(const decimal *number, float_layout layout, uint64_t *bits, bool *within_digits) {
@@ -95,7 +108,7 @@ float_fit nearest_float(const decimal *number, cleat_type type, uint64_t *bits) 
         magnitude = infinity;
     } else if (number->form == DECIMAL_NAN) {
         magnitude = infinity | UINT64_C(1) << (layout.fraction_bits - 1);
-    } else if (number->significand) {
+    } else if (number->significand && !(type == CLEAT_F64 && round_short_f64(number, &magnitude))) {
         /* Every digit of an integer counts, even zeros that did not fit the significand. */
         bool long_integer = number->form == DECIMAL_INTEGER && number->exponent > 0;
         if (long_integer || !round_quickly(number, layout, &magnitude, &faithful))

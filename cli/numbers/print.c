@@ -89,22 +89,48 @@ static char *put_float(char *to, uint64_t bits, float_layout layout, char mark) 
     return put_decimal(to, magnitude ? shortest_decimal(magnitude, layout) : (short_decimal){0, 0}, mark);
 }
 
-char *print_lines(char *to, const uint64_t *words, size_t count, cleat_type type, char mark) {
-    if (is_float_type(type)) {
-        prepare_powers();
-        for (size_t i = 0; i < count; i++) {
-            to = put_float(to, words[i], float_layout_of(type), mark);
-            *to++ = '\n';
-        }
-        return to;
+/* Sorted keys often repeat, and a copy costs far less than a conversion. */
+static char *print_floats(char *to, const uint64_t *words, size_t count, float_layout layout, char mark) {
+    prepare_powers();
+    for (size_t i = 0; i < count;) {
+        const char *line = to;
+        to = put_float(to, words[i], layout, mark);
+        *to++ = '\n';
+        size_t size = (size_t)(to - line);
+        for (i++; i < count && words[i] == words[i - 1]; i++, to += size)
+            memcpy(to, line, size);
     }
-    bool is_signed = is_signed_type(type);
+    return to;
+}
+
+/* Sorted keys mostly share all but their last group of digits, so the text of the rest is kept. */
+static char *print_integers(char *to, const uint64_t *words, size_t count, bool is_signed) {
+    char upper_text[MAX_LINE_BYTES] = "";
+    size_t upper_size = 0;
+    uint64_t upper = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t word = words[i];
-        bool negative = is_signed && (int64_t)word < 0;
-        *to = '-';
-        to = put_unsigned(to + negative, negative ? -word : word);
+        uint64_t magnitude = words[i];
+        if (is_signed && (int64_t)magnitude < 0) {
+            *to++ = '-';
+            magnitude = -magnitude;
+        }
+        if (magnitude < GROUP) {
+            to = put_first_group(to, magnitude);
+        } else {
+            if (magnitude / GROUP != upper) {
+                upper = magnitude / GROUP;
+                upper_size = (size_t)(put_unsigned(upper_text, upper) - upper_text);
+            }
+            memcpy(to, upper_text, 2 * sizeof upper);
+            to = put_digits(to + upper_size, split_digits(magnitude % GROUP), 0);
+        }
         *to++ = '\n';
     }
     return to;
+}
+
+char *print_lines(char *to, const uint64_t *words, size_t count, cleat_type type, char mark) {
+    if (is_float_type(type))
+        return print_floats(to, words, count, float_layout_of(type), mark);
+    return print_integers(to, words, count, is_signed_type(type));
 }

@@ -50,7 +50,7 @@ class CommandTest(unittest.TestCase):
     def assert_same(self, got: bytes, expected: bytes) -> None:
         """As assertEqual, with a short message for long outputs."""
         if got != expected:
-            at = next((i for i, (a, b) in enumerate(zip(got, expected)) if a != b), min(len(got), len(expected)))
+            at = next(i for i in range(len(got) + 1) if got[i : i + 1] != expected[i : i + 1])
             start = max(at - 20, 0)
             self.fail(f"at byte {at}: {got[start : at + 40]!r}, not {expected[start : at + 40]!r}")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from command import CommandTest
 
 SAMPLES = Path(__file__).parent / "samples"
-LETTERS = dict(zip(["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"], "bBhHiIqQfd"))
+LETTERS = dict(i8="b", u8="B", i16="h", u16="H", i32="i", u32="I", i64="q", u64="Q", f32="f", f64="d")
 
 
 def pack(kind: str, values: Sequence[float], order: str = "<") -> bytes:

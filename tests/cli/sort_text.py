@@ -22,7 +22,7 @@ class Layouts(CommandTest):
             "30\r-4\r1200\r7\r",
             '  +30\n\n\t-4 \n"1200"\n007\n\n',
             "30\u00a0\n\u22124\n\ufeff1200\n'7'\n\x1a",
-            ",,\n30,,\n-4;\n1200,\n;7\n\"\"\n",
+            ',,\n30,,\n-4;\n1200,\n;7\n""\n',
             "30, -4, 1200, 7\n",
             "\n30,-4,1200,7\n\n",
             "30 -4\t1200;7",
@@ -79,6 +79,7 @@ class Layouts(CommandTest):
             ("$5\n3\n", ":1:"),
             ("(5)\n3\n", ":1:"),
             ("\u20135\n3\n", ":1:"),
+            ("\uff11\uff12\n3\n", ":1:", "ASCII"),
             ("0x10\n", "0x10"),
             ("2025-01-02\n", "not a number"),
             ("100\n200\n3\x000\n", ":3:", "\\x00"),
@@ -116,7 +117,10 @@ class Values(CommandTest):
 
     def test_each_integer_type_takes_exactly_its_range(self) -> None:
         for bits in [8, 16, 32, 64]:
-            for kind, low, high in [(f"i{bits}", -(2 ** (bits - 1)), 2 ** (bits - 1) - 1), (f"u{bits}", 0, 2**bits - 1)]:
+            for kind, low, high in [
+                (f"i{bits}", -(2 ** (bits - 1)), 2 ** (bits - 1) - 1),
+                (f"u{bits}", 0, 2**bits - 1),
+            ]:
                 self.assertEqual(self.sort("--type", kind, stdin=lines([high, low])), lines([low, high]))
                 for edge in [[high, low], [high, low - 1], [high + 1, low]][: 1 if bits == 64 else 3]:
                     self.assertEqual(self.sort(stdin=lines(edge)), lines(sorted(edge)))
