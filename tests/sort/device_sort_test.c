@@ -34,12 +34,18 @@ TEST(one_group_sorts_every_shape) {
             assert_sorts(engine, job_capacity(types[t]) - shape % 3, types[t], shape, shape % 2, shape + t);
 }
 
+TEST(the_greatest_key_is_not_taken_for_padding) {
+    for (size_t t = 0; t < type_count; t++)
+        for (unsigned flags = 0; flags <= CLEAT_DESCENDING; flags++)
+            assert_sorts(engine, job_capacity(types[t]) * 5 / 9, types[t], KEYS_EXTREMES, flags, t);
+}
+
 TEST(sizes_around_each_threshold_sort) {
     for (size_t t = 0; t < type_count; t++) {
         cleat_sort_tuning tuning = tuning_for(types[t]);
         size_t job = job_capacity(types[t]);
         size_t tile = (size_t)tuning.partition.items * tuning.item_keys;
-        size_t one_level = (cleat_min(tuning.bins, job) - 1) * (job / 2);
+        size_t one_level = (cleat_min(tuning.bins - 1, job) - 1) * (job / 2);
         size_t piece = cleat_sort_piece_keys(&tuning);
         const size_t thresholds[] = {1, 8, 16, 24, tuning.tile.items, job, 3 * tile, one_level, piece, 2 * piece};
         for (size_t i = 0; i < COUNT_OF(thresholds); i++)
@@ -86,6 +92,7 @@ int main(int argc, char **argv) {
     engine = open_device_or_skip();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_group_sorts_every_shape),
+        cmocka_unit_test(the_greatest_key_is_not_taken_for_padding),
         cmocka_unit_test(sizes_around_each_threshold_sort),
         cmocka_unit_test(a_tile_can_end_in_any_of_its_rows),
         cmocka_unit_test(the_longest_input_sorts_in_every_shape),

@@ -70,7 +70,7 @@ static void sort_piece(chain *commands, size_t offset, size_t count) {
     call->count = count;
     cleat_sort_schedule(&commands->tuning, call);
     if (call->levels == 0) {
-        launch(commands, SORT_FINISH_JOBS, 1);
+        launch(commands, SORT_SHORT, 1);
         return;
     }
     launch(commands, SORT_SAMPLE_KEYS, 1);

@@ -11,8 +11,8 @@
 extern const char cleat_sort_tile_source[];
 extern const char cleat_sort_partition_source[];
 
-static const char *const NAMES[SORT_KERNELS] = {"sample_keys", "finish_jobs", "merge_jobs",  "merge_pieces",
-                                                "count_keys",  "plan_bins",   "scatter_keys"};
+static const char *const NAMES[SORT_KERNELS] = {"sample_keys", "finish_jobs", "merge_jobs", "merge_pieces",
+                                                "sort_short",  "count_keys",  "plan_bins",  "scatter_keys"};
 
 typedef struct program {
     const char *source;

@@ -10,6 +10,7 @@ typedef enum cleat_sort_kernel {
     SORT_FINISH_JOBS,
     SORT_MERGE_JOBS,
     SORT_MERGE_PIECES,
+    SORT_SHORT,
     SORT_COUNT_KEYS,
     SORT_PLAN_BINS,
     SORT_SCATTER_KEYS,

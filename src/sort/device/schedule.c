@@ -4,8 +4,11 @@
 
 #include "base/arithmetic.h"
 
-/* Bounds the memory for counters. */
-enum { MAX_SEGMENTS = 4096, LIST_ALIGNMENT_BYTES = 128 };
+enum {
+    MAX_SEGMENTS = 4096,   /* bounds the memory for counters */
+    LEAST_FIRST_BINS = 64, /* with fewer, items queue for the same counter */
+    LIST_ALIGNMENT_BYTES = 128
+};
 
 sort_coding cleat_sort_coding(cleat_type type, bool descending) {
     uint64_t sign = (uint64_t)1 << (8 * cleat_type_size(type) - 1);
@@ -26,13 +29,13 @@ static size_t job_keys(const cleat_sort_tuning *tuning) {
     return job_capacity(tuning) * tuning->fill_percent / 100;
 }
 
-/* Each first bin needs a sample. */
+/* One bin is kept spare, and each of the others needs a sample. */
 static size_t most_first_bins(const cleat_sort_tuning *tuning) {
-    return cleat_min(tuning->bins, job_capacity(tuning));
+    return cleat_min(tuning->bins - 1, job_capacity(tuning));
 }
 
 size_t cleat_sort_piece_keys(const cleat_sort_tuning *tuning) {
-    uint64_t keys = (uint64_t)most_first_bins(tuning) * (tuning->bins - 2) * job_keys(tuning);
+    uint64_t keys = (uint64_t)most_first_bins(tuning) * (tuning->bins - 3) * job_keys(tuning);
     uint64_t indexable = (uint64_t)1 << 31;
     return (size_t)(keys < indexable ? keys : indexable) / job_capacity(tuning) * job_capacity(tuning);
 }
@@ -50,7 +53,10 @@ static void choose_levels(const cleat_sort_tuning *tuning, sort_call *call) {
         /* Even keys need two levels. More serve clustered keys, once merging those would cost more than launching. */
         size_t jobs = count / call->job_keys;
         call->levels = jobs < 4096 ? 2 : jobs < 16384 ? 3 : SORT_MAX_LEVELS;
-        bins = cleat_min(most_first_bins(tuning), cleat_max(64, (size_t)(1.25 * sqrt((double)jobs))));
+        bins = (size_t)sqrt((double)jobs) * tuning->first_bins_percent / 100;
+        /* The second level must be able to split a bin of half again its share. */
+        bins = cleat_max(cleat_max(bins, LEAST_FIRST_BINS), jobs / tuning->bins * 3 / 2);
+        bins = cleat_min(bins, most_first_bins(tuning));
     }
     call->first_bins = (sort_u32)bins;
     call->segment_keys = (sort_u32)cleat_max(call->job_capacity, count / MAX_SEGMENTS);
@@ -70,7 +76,7 @@ static size_t lay_out_lists(const cleat_sort_tuning *tuning, sort_call *call) {
 
     call->segments_bytes = list_bytes(segments, sizeof(sort_segment));
     call->tiles_bytes = list_bytes(tiles, sizeof(sort_tile));
-    call->counters_bytes = list_bytes(segments * tuning->bins, sizeof(sort_u32));
+    call->counters_bytes = list_bytes(cleat_max(segments, SORT_FIRST_COUNTER_STRIDE) * tuning->bins, sizeof(sort_u32));
 
     call->splitters_at = list_bytes(1, sizeof(sort_state));
     call->cells_at = call->splitters_at + list_bytes(tuning->bins, sizeof(sort_u64));

@@ -15,12 +15,12 @@ static const struct {
 } ROWS[] = {
     {NVIDIA,
      80,
-     {{512, 64, 64}, {512, 64, 64}, 16, 8, 512, 2048, 88, true, true},
-     {{256, 0, 64}, {256, 0, 64}, 16, 8, 512, 2048, 88, true, true}},
+     {{512, 40, 64}, {512, 64, 64}, 16, 8, 512, 2048, 93, 80, true, true},
+     {{512, 40, 64}, {256, 64, 64}, 8, 8, 512, 2048, 92, 80, true, true}},
     {ANY_VENDOR,
      0,
-     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, false, false},
-     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, false, false}},
+     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, false, false},
+     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, false, false}},
 };
 
 /* Upper bounds on what the kernels declare. Some compilers fail outright on too much, so this comes first. */
@@ -59,6 +59,7 @@ static void apply_overrides(cleat_sort_tuning *tuning) {
         {"count_groups_per_unit=", &tuning->count_groups_per_unit, 1, 4096, false},
         {"bins=", &tuning->bins, 8, 1024, true},
         {"cells=", &tuning->cells, 8, 8192, true},
+        {"first_bins_percent=", &tuning->first_bins_percent, 25, 400, false},
         {"fill_percent=", &tuning->fill_percent, 25, 100, false},
     };
     const char *overrides = getenv("CLEAT_SORT_TUNING");

@@ -17,6 +17,7 @@ typedef struct cleat_sort_tuning {
     unsigned count_groups_per_unit; /* fewer groups count, as each ends with an atomic add to every bin */
     unsigned bins, cells;           /* powers of two */
     unsigned fill_percent;          /* how full to aim for a tile to be */
+    unsigned first_bins_percent;    /* of an even split between two levels; a first bin costs more than a second */
     bool warp_ptx;
     bool probe; /* the driver understates the group size that a kernel can have, so ask by launching it */
 } cleat_sort_tuning;

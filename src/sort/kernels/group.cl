@@ -3,12 +3,31 @@
  * -DGROUP_ITEMS=a power of two
  * -DWARP_PTX=1 on NVIDIA's compute capability 8.0 and later, with 32 items or more */
 
+#if WARP_PTX
+/* Read anew at each use, or the compiler holds every address that depends on it in a register. */
+INLINE uint item_index(void) {
+    uint index;
+    __asm__ volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+    return index;
+}
+#define ITEM item_index()
+#else
 #define ITEM ((uint)get_local_id(0))
+#endif
+
+/* This many neighbouring items are assumed to access memory together. Only speed depends on it. */
+#define LANES (GROUP_ITEMS < 32 ? GROUP_ITEMS : 32)
 
 /* Every loop with a barrier in it also ends in one. Otherwise PoCL 3.1 takes a last branch of the body, which differs
  * between items, for the loop's own, and sends every item the way of the first. */
 INLINE void local_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+/* Row i of a tile gives one key to each item. Whether this item's is among the first `count`, in a form that compares
+ * with a constant: given an index for each row, compilers keep them all in registers. */
+INLINE bool in_row(uint row, uint count) {
+    return (int)(count - ITEM) > (int)(row * GROUP_ITEMS);
 }
 
 #if WARP_PTX

@@ -1,5 +1,6 @@
 /* Keys as the kernels see them: unsigned numbers, which a ramp maps to bins.
- * -DKEY_BITS=8|16|32|64 */
+ * -DKEY_BITS=8|16|32|64
+ * -DMAX_BINS=n */
 
 #if KEY_BITS == 64
 typedef ulong key;
@@ -22,15 +23,26 @@ typedef uchar stored;
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 
+/* NVIDIA's compiler ignores a cap on registers in a kernel that states its group's size. */
+#if WARP_PTX
+#define GROUP_SIZE
+#else
+#define GROUP_SIZE __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1)))
+#endif
+
 /* Every kernel has the same parameters, so that the host launches them all alike. */
 #define SORT_KERNEL(name)                                                                                              \
-    kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1))) void name(                                         \
-        global stored *keys, global stored *scratch, global uchar *work, const sort_call call)
+    kernel GROUP_SIZE void name(global stored *keys, global stored *scratch, global uchar *work, const sort_call call)
 
 #define STATE                         ((global sort_state *)work)
 #define LIST(type, name)              ((global type *)(work + call.name##_at))
 #define LEVEL_LIST(type, name, level) ((global type *)(work + call.name##_at + (level) % 2 * call.name##_bytes))
 #define BUFFER(is_scratch)            ((is_scratch) ? scratch : keys + call.offset)
+
+/* A segment's count of keys in a bin, which becomes the bin's cursor. */
+INLINE global uint *counter_of(global uchar *work, sort_call call, uint level, uint segment, uint bin) {
+    return LEVEL_LIST(uint, counters, level) + (level ? segment * MAX_BINS + bin : bin * SORT_FIRST_COUNTER_STRIDE);
+}
 
 INLINE key flip_if_negative(sort_coding coding, key bits) {
     return bits ^ (-(bits >> (KEY_BITS - 1)) & (key)coding.negative_flip);
@@ -60,12 +72,13 @@ typedef struct ramp {
     uint shift, scale;
 } ramp;
 
+/* `bins` must be below 2^14. */
 INLINE ramp ramp_over(extent range, uint bins) {
     key span = (range.high - range.low) | 1;
     uint shift = (uint)clz(span);
-    float top = (float)(uint)(span << shift >> EXTRA_BITS);
-    /* 2^32 less a margin for rounding, so that no key lands past the last bin. */
-    return (ramp){range.low, shift, (uint)((float)bins * 0x1.ffffcp31f / top)};
+    uint top = (uint)(span << shift >> EXTRA_BITS);
+    /* bins * 2^32 / (top + 1), rounded down so that no key lands past the last bin. */
+    return (ramp){range.low, shift, (bins << 18) / ((top >> 14) + 1)};
 }
 
 INLINE uint ramp_bin(ramp slope, key number) {

@@ -2,16 +2,18 @@
 #ifndef CLEAT_SORT_KERNELS_LAYOUT_H
 #define CLEAT_SORT_KERNELS_LAYOUT_H
 
+typedef unsigned sort_u32;
 #ifdef __OPENCL_VERSION__
-typedef uint sort_u32;
 typedef ulong sort_u64;
 #else
-#include <stdint.h>
-typedef uint32_t sort_u32;
-typedef uint64_t sort_u64;
+typedef unsigned long long sort_u64;
 #endif
 
 #define SORT_MAX_LEVELS 4
+
+/* Every group updates the first level's counters, and atomic operations on one cache line take turns.
+ * So those counters lie this many words apart. */
+#define SORT_FIRST_COUNTER_STRIDE 32
 
 /* Keys that one work-item sorts in its registers. */
 #define SORT_BLOCK_KEYS 16

@@ -33,7 +33,7 @@ INLINE void merge_tile(local tile_space *tile, sort_coding coding, global const 
         block[i] = index < total ? from[begin + (index < lefts ? left_at + index : right_at + index - lefts)] : 0;
     }
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        tile->keys[ROW_SLOT(i)] = encode(coding, block[i]);
+        *ROW_KEY(tile, i) = encode(coding, block[i]);
     }
     local_barrier();
     if (ITEM * BLOCK_KEYS < total)

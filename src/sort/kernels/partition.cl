@@ -6,11 +6,9 @@
 #define TILE_KEYS (GROUP_ITEMS * ITEM_KEYS)
 #define ITEM_BINS ((MAX_BINS + GROUP_ITEMS - 1) / GROUP_ITEMS)
 
-/* Tiles start at multiples of this, so that a row of loads covers whole cache lines. */
-#define ALIGN_KEYS (GROUP_ITEMS < 32 ? GROUP_ITEMS : 32)
-
+/* Tiles start at multiples of LANES, so that a row of loads covers whole cache lines. */
 INLINE uint tiles_of(uint begin, uint count) {
-    return (begin % ALIGN_KEYS + count + TILE_KEYS - 1) / TILE_KEYS;
+    return (begin % LANES + count + TILE_KEYS - 1) / TILE_KEYS;
 }
 
 INLINE uint level_tiles(global uchar *work, sort_call call) {
@@ -29,14 +27,29 @@ INLINE sort_tile tile_at(global uchar *work, sort_call call, uint index) {
     return tile;
 }
 
-INLINE bool has_key(sort_tile tile, uint row) {
-    return tile.origin - tile.begin + ITEM + row * GROUP_ITEMS < tile.count;
+INLINE uint tile_end(sort_tile tile) {
+    return min(tile.origin + TILE_KEYS, tile.begin + tile.count);
 }
 
+INLINE bool has_key(sort_tile tile, uint row) {
+    return in_row(row, tile_end(tile) - tile.origin) && (row > 0 || tile.origin + ITEM >= tile.begin);
+}
+
+INLINE bool is_full(sort_tile tile) {
+    return tile.origin >= tile.begin && tile_end(tile) - tile.origin == TILE_KEYS;
+}
+
+/* Where a tile has no key, it repeats one that it has. */
 INLINE void load_rows(global const stored *from, sort_call call, sort_tile tile, key *rows) {
-    from += tile.origin + ITEM;
-    UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
-        rows[i] = has_key(tile, i) ? from[i * GROUP_ITEMS] : 0;
+    if (is_full(tile)) {
+        from += tile.origin + ITEM;
+        UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
+            rows[i] = from[i * GROUP_ITEMS];
+        }
+    } else {
+        UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
+            rows[i] = from[clamp(tile.origin + ITEM + i * GROUP_ITEMS, tile.begin, tile_end(tile) - 1)];
+        }
     }
     if (call.level == 0) {
         UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
@@ -72,9 +85,7 @@ INLINE binning binning_of(sort_segment segment) {
 }
 
 /* The searches advance in step, so that their reads overlap. */
-#ifndef BATCH_KEYS
 #define BATCH_KEYS 4
-#endif
 
 INLINE void find_bins(local const search_tables *tables, binning map, const key *batch, uint *bins) {
     UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
@@ -93,19 +104,17 @@ INLINE void find_bins(local const search_tables *tables, binning map, const key 
     }
 }
 
-INLINE extent count_tile(local const search_tables *tables, local uint *counts, binning map, sort_tile tile,
-                         const key *rows, extent range) {
+/* What is not a key goes to the spare bins past the last: an atomic operation under a condition costs a branch. */
+INLINE void bin_rows(local const search_tables *tables, binning map, sort_tile tile, const key *rows, uint *bins) {
     UNROLL for (uint row = 0; row < ITEM_KEYS; row += BATCH_KEYS) {
-        uint bins[BATCH_KEYS];
-        find_bins(tables, map, rows + row, bins);
-        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            if (has_key(tile, row + i)) {
-                atomic_inc(&counts[bins[i]]);
-                range = widen(range, rows[row + i], rows[row + i]);
-            }
+        find_bins(tables, map, rows + row, bins + row);
+    }
+    if (!is_full(tile)) {
+        uint spare = min(map.last_bin + 1 + ITEM % LANES, (uint)MAX_BINS - 1);
+        UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
+            bins[i] = has_key(tile, i) ? bins[i] : spare;
         }
     }
-    return range;
 }
 
 /* Adds up each segment's bins. A stretch of tiles that one group counts leaves its extent at its first tile. */
@@ -124,7 +133,7 @@ SORT_KERNEL(count_keys) {
         sort_tile tile = tile_at(work, call, index);
         sort_segment segment = LEVEL_LIST(sort_segment, segments, call.level)[tile.segment];
         uint end = min(last, segment.first_tile + tiles_of(segment.begin, segment.count));
-        for (uint bin = ITEM; bin < segment.bins; bin += GROUP_ITEMS)
+        for (uint bin = ITEM; bin < MAX_BINS; bin += GROUP_ITEMS)
             counts[bin] = 0;
         local_barrier();
 
@@ -133,16 +142,20 @@ SORT_KERNEL(count_keys) {
         for (uint i = index; i < end; i++, tile.origin += TILE_KEYS) {
             key rows[ITEM_KEYS];
             load_rows(BUFFER(call.level % 2), call, tile, rows);
-            range = count_tile(&tables, counts, map, tile, rows, range);
+            uint bins[ITEM_KEYS];
+            bin_rows(&tables, map, tile, rows, bins);
+            UNROLL for (uint row = 0; row < ITEM_KEYS; row++) {
+                atomic_inc(&counts[bins[row]]);
+                range = widen(range, rows[row], rows[row]);
+            }
         }
         range = group_extent(&group, range);
 
         if (ITEM == 0)
             LIST(sort_extent, extents)[index] = (sort_extent){range.low, range.high};
-        global uint *totals = LEVEL_LIST(uint, counters, call.level) + tile.segment * MAX_BINS;
         for (uint bin = ITEM; bin < segment.bins; bin += GROUP_ITEMS)
             if (counts[bin])
-                atomic_add(&totals[bin], counts[bin]);
+                atomic_add(counter_of(work, call, call.level, tile.segment, bin), counts[bin]);
         index = end;
         local_barrier();
     }
@@ -153,12 +166,12 @@ INLINE void prepare_next_level(global uchar *work, sort_call call) {
     uint level = call.level + 1;
     for (uint index = get_group_id(0); index < STATE->segments[level]; index += get_num_groups(0)) {
         sort_segment segment = LEVEL_LIST(sort_segment, segments, level)[index];
-        uint origin = segment.begin - segment.begin % ALIGN_KEYS;
+        uint origin = segment.begin - segment.begin % LANES;
         for (uint i = ITEM; i < tiles_of(segment.begin, segment.count); i += GROUP_ITEMS)
             LEVEL_LIST(sort_tile, tiles, level)
-            [segment.first_tile + i] = (sort_tile){origin + i * TILE_KEYS, segment.begin, segment.count, index};
+        [segment.first_tile + i] = (sort_tile){origin + i * TILE_KEYS, segment.begin, segment.count, index};
         for (uint bin = ITEM; bin < segment.bins; bin += GROUP_ITEMS)
-            LEVEL_LIST(uint, counters, level)[index * MAX_BINS + bin] = 0;
+            *counter_of(work, call, level, index, bin) = 0;
     }
 }
 
@@ -176,19 +189,12 @@ INLINE void clear_counts(local scatter_space *space) {
 }
 
 /* Puts the tile's keys in order of bin, and reserves room for each bin's run at its cursor. */
-INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, const key *rows, global uint *cursors) {
+INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, const key *rows, global uchar *work,
+                       sort_call call) {
     uint bins[ITEM_KEYS];
-    uint ranks[ITEM_KEYS];
-    UNROLL for (uint row = 0; row < ITEM_KEYS; row += BATCH_KEYS) {
-        find_bins(&space->tables, map, rows + row, bins + row);
-    }
+    bin_rows(&space->tables, map, tile, rows, bins);
     UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
-        if (has_key(tile, i))
-#if RECOUNT
-            atomic_inc(&space->counts[bins[i]]);
-#else
-            ranks[i] = atomic_inc(&space->counts[bins[i]]);
-#endif
+        atomic_inc(&space->counts[bins[i]]);
     }
     local_barrier();
 
@@ -198,7 +204,9 @@ INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, 
     uint total = 0;
     for (uint i = 0; i < ITEM_BINS; i++) {
         uint count = space->counts[first + i];
-        reserved[i] = count ? atomic_add(&cursors[first + i], count) : 0;
+        reserved[i] = count && first + i <= map.last_bin
+                          ? atomic_add(counter_of(work, call, call.level, tile.segment, first + i), count)
+                          : 0;
         starts[i] = total;
         total += count;
     }
@@ -208,12 +216,7 @@ INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, 
     local_barrier();
 
     UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
-        if (has_key(tile, i))
-#if RECOUNT
-            space->staged[atomic_inc(&space->counts[bins[i]])] = rows[i];
-#else
-            space->staged[space->counts[bins[i]] + ranks[i]] = rows[i];
-#endif
+        space->staged[atomic_inc(&space->counts[bins[i]])] = rows[i];
     }
     /* Last, so that the staging hides the wait for the cursors. */
     for (uint i = 0; i < ITEM_BINS; i++)
@@ -222,19 +225,17 @@ INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, 
 }
 
 INLINE void write_runs(local scatter_space *space, binning map, sort_tile tile, global stored *to) {
-    uint count = min(tile.origin + TILE_KEYS, tile.begin + tile.count) - max(tile.origin, tile.begin);
+    uint count = tile_end(tile) - max(tile.origin, tile.begin);
     UNROLL for (uint row = 0; row < ITEM_KEYS; row += BATCH_KEYS) {
         key batch[BATCH_KEYS];
         uint bins[BATCH_KEYS];
         UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            uint index = (row + i) * GROUP_ITEMS + ITEM;
-            batch[i] = index < count ? space->staged[index] : 0;
+            batch[i] = (space->staged + ITEM)[(row + i) * GROUP_ITEMS];
         }
         find_bins(&space->tables, map, batch, bins);
         UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            uint index = (row + i) * GROUP_ITEMS + ITEM;
-            uint place = space->shifts[bins[i]] + index;
-            if (index < count)
+            uint place = space->shifts[bins[i]] + ITEM + (row + i) * GROUP_ITEMS;
+            if (in_row(row + i, count))
                 to[place] = (stored)batch[i];
         }
     }
@@ -257,7 +258,7 @@ SORT_KERNEL(scatter_keys) {
         load_rows(BUFFER(call.level % 2), call, tile, rows);
         if (!segment.all_equal) {
             binning map = binning_of(segment);
-            stage_tile(&space, map, tile, rows, LEVEL_LIST(uint, counters, call.level) + tile.segment * MAX_BINS);
+            stage_tile(&space, map, tile, rows, work, call);
             write_runs(&space, map, tile, BUFFER(call.level % 2 == 0));
             clear_counts(&space);
             local_barrier();

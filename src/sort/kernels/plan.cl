@@ -22,15 +22,16 @@ INLINE extent counted_extent(local group_space *group, global uchar *work, sort_
     return group_extent(group, range);
 }
 
-INLINE void make_cursors(local plan_space *space, sort_segment segment, global uint *counters) {
+INLINE void make_cursors(local plan_space *space, global uchar *work, sort_call call, sort_segment segment,
+                         uint index) {
     uint first = ITEM * ITEM_BINS;
     uint total = 0;
     for (uint bin = first; bin < min(first + ITEM_BINS, segment.bins); bin++)
-        total += counters[bin];
+        total += *counter_of(work, call, call.level, index, bin);
     uint start = segment.begin + group_scan(&space->group, total);
     for (uint bin = first; bin < min(first + ITEM_BINS, segment.bins); bin++) {
-        uint count = counters[bin];
-        space->starts[bin] = counters[bin] = start;
+        uint count = *counter_of(work, call, call.level, index, bin);
+        space->starts[bin] = *counter_of(work, call, call.level, index, bin) = start;
         start += count;
     }
     if (ITEM == 0)
@@ -84,7 +85,7 @@ INLINE void add_segment(global uchar *work, sort_call call, bucket large) {
     /* The second level counts on even keys. A bin that outlasts it has shown that its keys are not.
      * And with a bin for each value, no key needs sorting at all. */
     uint level = call.level + 1;
-    uint bins = MAX_BINS;
+    uint bins = MAX_BINS - 1;
     if (level == 1 && large.range.high - large.range.low >= MAX_BINS)
         bins = min(bins, large.count / call.job_keys + 2);
     uint first_tile = atomic_add(&STATE->tiles[level], tiles_of(large.begin, large.count));
@@ -112,7 +113,7 @@ SORT_KERNEL(plan_bins) {
         global sort_segment *listed = LEVEL_LIST(sort_segment, segments, call.level) + index;
         sort_segment segment = *listed;
         extent range = counted_extent(&space.group, work, call, segment);
-        make_cursors(&space, segment, LEVEL_LIST(uint, counters, call.level) + index * MAX_BINS);
+        make_cursors(&space, work, call, segment, index);
 
         /* Equal keys stay where they are. At the first level they are not even encoded, and the sort is over. */
         bool all_equal = range.low == range.high;

@@ -42,10 +42,14 @@ SORT_KERNEL(sample_keys) {
     key rows[BLOCK_KEYS];
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
         uint index = ROW_INDEX(i) * stride + mul_hi(scramble(ROW_INDEX(i) + call.seed), stride);
-        rows[i] = encode(call.coding, keys[call.offset + (ROW_INDEX(i) < samples ? index : 0)]);
+        rows[i] = in_row(i, samples) ? keys[call.offset + index] : 0;
+    }
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        rows[i] = in_row(i, samples) ? encode(call.coding, rows[i]) : KEY_MAX;
     }
     if (ITEM == 0)
         uneven = most_in_cell = 0;
+    place_guard(&tile);
     extent range = prepare_tile(&tile, rows, samples);
     sort_tile_keys(&tile, rows, samples, range);
 
@@ -60,7 +64,7 @@ SORT_KERNEL(sample_keys) {
         key splitter = bin ? splitter_of(&tile, samples, bins, bin) : 0;
         LIST(key, splitters)[bin] = splitter;
         splitter_cells[bin] = ramp_bin(cells, clamp(splitter, range.low, range.high));
-        LEVEL_LIST(uint, counters, 0)[bin] = 0;
+        *counter_of(work, call, 0, 0, bin) = 0;
     }
     local_barrier();
 

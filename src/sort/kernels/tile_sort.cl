@@ -9,15 +9,13 @@
 #define TILE_KEYS  (GROUP_ITEMS * BLOCK_KEYS)
 
 /* An odd number of 16-byte vectors, so that neighbouring items use different banks. */
-#ifndef ITEM_COUNTERS
 #define ITEM_COUNTERS 12
-#endif
-#define COUNTERS (GROUP_ITEMS * ITEM_COUNTERS)
+#define COUNTERS      (GROUP_ITEMS * ITEM_COUNTERS)
 
 /* Even, so that the last round leaves whole blocks for the merge sort. */
 #define MAX_ROUNDS 12
 
-/* An item may look this far past the last key, and must find KEY_MAX there. */
+/* An item may look this far past the tile, and must find KEY_MAX there. */
 #define GUARD_KEYS (2 * BLOCK_KEYS + 1)
 
 #if KEY_BITS == 64
@@ -31,9 +29,9 @@ typedef uint4 key_vector;
 /* One vector of padding after every eight spreads the blocks over the banks. */
 #define SLOT(index) ((index) + (index) / (8 * VECTOR_KEYS) * VECTOR_KEYS)
 
-/* Row i of a tile gives one key to each item. */
 #define ROW_INDEX(i) ((i)*GROUP_ITEMS + ITEM)
-#define ROW_SLOT(i)  (GROUP_ITEMS % 32 ? SLOT(ROW_INDEX(i)) : SLOT((i)*GROUP_ITEMS) + SLOT(ITEM))
+#define ROW_KEY(tile, i)                                                                                               \
+    (GROUP_ITEMS % 32 ? (tile)->keys + SLOT(ROW_INDEX(i)) : (tile)->keys + SLOT(ITEM) + SLOT((i)*GROUP_ITEMS))
 
 typedef struct tile_space {
     union {
@@ -46,9 +44,17 @@ typedef struct tile_space {
     uint unsorted_round;
 } tile_space;
 
+#define HALF_KEYS (BLOCK_KEYS / 2)
+
+/* Padding may come between the halves of a block, but not within one. */
+INLINE local key_vector *half_at(local tile_space *tile, uint start) {
+    return tile->key_vectors + SLOT(start) / VECTOR_KEYS;
+}
+
 INLINE void load_block(local tile_space *tile, uint start, key *block) {
+    local key_vector *halves[] = {half_at(tile, start), half_at(tile, start + HALF_KEYS)};
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i += VECTOR_KEYS) {
-        key_vector vector = tile->key_vectors[(SLOT(start + i / 8 * 8) + i % 8) / VECTOR_KEYS];
+        key_vector vector = halves[i / HALF_KEYS][i % HALF_KEYS / VECTOR_KEYS];
         block[i] = vector.s0;
         block[i + 1] = vector.s1;
 #if VECTOR_KEYS == 4
@@ -59,13 +65,14 @@ INLINE void load_block(local tile_space *tile, uint start, key *block) {
 }
 
 INLINE void store_block(local tile_space *tile, uint start, const key *block) {
+    local key_vector *halves[] = {half_at(tile, start), half_at(tile, start + HALF_KEYS)};
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i += VECTOR_KEYS) {
 #if VECTOR_KEYS == 4
         key_vector vector = {block[i], block[i + 1], block[i + 2], block[i + 3]};
 #else
         key_vector vector = {block[i], block[i + 1]};
 #endif
-        tile->key_vectors[(SLOT(start + i / 8 * 8) + i % 8) / VECTOR_KEYS] = vector;
+        halves[i / HALF_KEYS][i % HALF_KEYS / VECTOR_KEYS] = vector;
     }
 }
 
@@ -155,36 +162,25 @@ INLINE void scan_counters(local tile_space *tile) {
     }
 }
 
-/* Moves the keys from the items' rows into the tile, in order of bin. */
-INLINE void spread_keys(local tile_space *tile, const key *rows, uint count, extent range) {
-    ramp slope = ramp_over(range, COUNTERS);
+/* Moves the keys from the items' rows into the tile, in order of bin. The padding goes along, to spare bins at the end:
+ * an atomic operation under a condition costs a branch. */
+INLINE void spread_keys(local tile_space *tile, const key *rows, extent range) {
+    ramp slope = ramp_over(range, COUNTERS - LANES);
     uint places[BLOCK_KEYS];
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (ROW_INDEX(i) < count)
-#if RECOUNT
-            atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
-#else
-            places[i] = atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
-#endif
+        places[i] = rows[i] == KEY_MAX ? COUNTERS - LANES + ITEM % LANES : ramp_bin(slope, rows[i]);
+        atomic_inc(&tile->counters[places[i]]);
     }
     local_barrier();
     scan_counters(tile);
     local_barrier();
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (ROW_INDEX(i) < count)
-#if RECOUNT
-            places[i] = atomic_inc(&tile->counters[ramp_bin(slope, rows[i])]);
-#else
-            places[i] += tile->counters[ramp_bin(slope, rows[i])];
-#endif
+        places[i] = atomic_inc(&tile->counters[places[i]]);
     }
     local_barrier();
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (ROW_INDEX(i) < count)
-            tile->keys[SLOT(places[i])] = rows[i];
+        tile->keys[SLOT(places[i])] = rows[i];
     }
-    for (uint i = count + ITEM; i < count + GUARD_KEYS; i += GROUP_ITEMS)
-        tile->keys[SLOT(i)] = KEY_MAX;
     local_barrier();
 }
 
@@ -193,13 +189,13 @@ INLINE bool settle_blocks(local tile_space *tile, uint count) {
     bool has_keys = ITEM * BLOCK_KEYS < count;
     bool settled = false;
     for (uint round = 1; !settled && round <= MAX_ROUNDS; round++) {
-        uint start = ITEM * BLOCK_KEYS + round % 2 * (BLOCK_KEYS / 2);
-        key block[BLOCK_KEYS];
+        uint start = ITEM * BLOCK_KEYS + round % 2 * HALF_KEYS;
+        key block[BLOCK_KEYS] = {0}; /* if only some items set it, its registers stay taken for the whole kernel */
         if (has_keys) {
             load_block(tile, start, block);
-            key next = min(tile->keys[SLOT(start + BLOCK_KEYS)], tile->keys[SLOT(start + BLOCK_KEYS * 3 / 2)]);
+            key next = min(tile->keys[SLOT(start + BLOCK_KEYS)], tile->keys[SLOT(start + BLOCK_KEYS + HALF_KEYS)]);
             merge_16(block);
-            if (block[BLOCK_KEYS - 1] > next || (start == BLOCK_KEYS / 2 && tile->keys[start - 1] > block[0]))
+            if (block[BLOCK_KEYS - 1] > next || (start == HALF_KEYS && tile->keys[start - 1] > block[0]))
                 atomic_xchg(&tile->unsorted_round, round);
         }
         local_barrier();
@@ -216,7 +212,7 @@ INLINE void merge_runs(local tile_space *tile, uint count, uint run) {
     uint start = ITEM * BLOCK_KEYS;
     for (; run < count; run *= 2) {
         uint begin = start & ~(2 * run - 1);
-        key block[BLOCK_KEYS];
+        key block[BLOCK_KEYS] = {0};
         if (start < count)
             merge_block(tile, begin, min(begin + run, count), min(begin + 2 * run, count), start - begin, block);
         local_barrier();
@@ -226,25 +222,30 @@ INLINE void merge_runs(local tile_space *tile, uint count, uint run) {
     }
 }
 
-/* Clears the counters, and finds the extent of the first `count` keys in `rows`.
+/* Once in a kernel. The counters do not reach this far. */
+INLINE void place_guard(local tile_space *tile) {
+    for (uint i = TILE_KEYS + ITEM; i < TILE_KEYS + GUARD_KEYS; i += GROUP_ITEMS)
+        tile->keys[SLOT(i)] = KEY_MAX;
+}
+
+/* Clears the counters, and finds the extent of the first `count` keys in `rows`; the rest must be KEY_MAX.
  * A barrier must have passed since the tile was last used. */
 INLINE extent prepare_tile(local tile_space *tile, const key *rows, uint count) {
     UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
-        tile->counter_vectors[i * GROUP_ITEMS + ITEM] = 0;
+        (tile->counter_vectors + ITEM)[i * GROUP_ITEMS] = 0;
     }
     if (ITEM == 0)
         tile->unsorted_round = 0;
     extent range = EMPTY_EXTENT;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (ROW_INDEX(i) < count)
-            range = widen(range, rows[i], rows[i]);
+        range = widen(range, rows[i], in_row(i, count) ? rows[i] : 0);
     }
     return group_extent(&tile->group, range);
 }
 
 /* After prepare_tile, leaves the keys in the tile, sorted and visible to every item. */
 INLINE void sort_tile_keys(local tile_space *tile, const key *rows, uint count, extent range) {
-    spread_keys(tile, rows, count, range);
+    spread_keys(tile, rows, range);
     if (ITEM * BLOCK_KEYS < count) {
         key block[BLOCK_KEYS];
         load_block(tile, ITEM * BLOCK_KEYS, block);
@@ -256,9 +257,18 @@ INLINE void sort_tile_keys(local tile_space *tile, const key *rows, uint count, 
 }
 
 INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, global stored *to) {
+    key rows[BLOCK_KEYS];
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        rows[i] = *ROW_KEY(tile, i);
+    }
+    if (coding.flip | coding.bias) {
+        UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+            rows[i] = decode(coding, rows[i]);
+        }
+    }
     to += ITEM;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (ROW_INDEX(i) < count)
-            to[i * GROUP_ITEMS] = decode(coding, tile->keys[ROW_SLOT(i)]);
+        if (in_row(i, count))
+            to[i * GROUP_ITEMS] = (stored)rows[i];
     }
 }
