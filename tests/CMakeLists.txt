@@ -17,7 +17,8 @@ endfunction()
 function(cleat_test_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
-  set(environment CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/cleat ${run_ENVIRONMENT})
+  set(environment CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/cleat
+                  LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp ${run_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77
                                           TIMEOUT 600)
 endfunction()

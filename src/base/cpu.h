@@ -13,7 +13,7 @@ typedef enum cleat_isa {
 cleat_isa cleat_cpu_isa(void);
 
 /* "portable", "avx2" or "avx512": the words of CLEAT_ISA. */
-const char *cleat_isa_name(cleat_isa isa);
+const char *cleat_isa_name(cleat_isa which);
 
 /* How many threads can run at once, given this process's affinity and cgroup quota. */
 unsigned cleat_cpu_count(void);

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,12 +19,9 @@ static _Thread_local int driver_code;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t long_message;
 static bool has_long_messages;
-static bool log_is_on;
 
 static void initialise(void) {
     has_long_messages = pthread_key_create(&long_message, free) == 0;
-    const char *log = getenv("CLEAT_LOG");
-    log_is_on = log && *log && strcmp(log, "0") != 0;
 }
 
 static char *get_long_message(void) {
@@ -74,8 +72,13 @@ cleat_status cleat_failure_raise(const cleat_failure *failure) {
 }
 
 bool cleat_log_is_on(void) {
-    pthread_once(&once, initialise);
-    return log_is_on;
+    /* The smallest jobs ask, so this takes no lock: threads that race store the same answer. */
+    static atomic_int known = -1;
+    if (known < 0) {
+        const char *log = getenv("CLEAT_LOG");
+        known = log && *log && strcmp(log, "0") != 0;
+    }
+    return known;
 }
 
 void cleat_log(const char *format, ...) {

@@ -11,9 +11,12 @@ static _Thread_local struct {
 } latest;
 
 void cleat_record_choice(const cleat_device *device, const char *reason) {
-    size_t length = strnlen(reason, sizeof latest.reason - 1);
-    memmove(latest.reason, reason, length);
-    latest.reason[length] = '\0';
+    /* Jobs small enough to feel the copy come in runs, with one reason. */
+    if (strcmp(latest.reason, reason) != 0) {
+        size_t length = strnlen(reason, sizeof latest.reason - 1);
+        memmove(latest.reason, reason, length);
+        latest.reason[length] = '\0';
+    }
     latest.engine = device ? memcpy(latest.device_name, device->traits.name, sizeof latest.device_name) : "host";
     if (cleat_log_is_on())
         cleat_log("running on %s: %s", latest.engine, latest.reason);

@@ -141,6 +141,14 @@ TEST(keys_past_the_free_memory_go_to_the_host_or_are_refused) {
     expect_no_fit(0, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
 }
 
+TEST(a_gpu_with_small_groups_and_little_local_memory_sorts) {
+    fake_gpu_pose.max_group_items = 64;
+    fake_gpu_pose.local_bytes = 16 * KIB;
+    cleat_engine *engine = open_awake("gpu");
+    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
+    cleat_engine_close(engine);
+}
+
 TEST(a_cache_that_cannot_be_made_does_not_stop_a_sort) {
     const char *usual = getenv("CLEAT_CACHE_DIR");
     char *saved = strdup(usual ? usual : "");
@@ -172,6 +180,7 @@ int main(void) {
         gpu_test(keys_past_the_cap_go_to_the_host_or_are_refused),
         gpu_test(keys_past_the_largest_allocation_go_to_the_host_or_are_refused),
         gpu_test(keys_past_the_free_memory_go_to_the_host_or_are_refused),
+        gpu_test(a_gpu_with_small_groups_and_little_local_memory_sorts),
         gpu_test(a_cache_that_cannot_be_made_does_not_stop_a_sort),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

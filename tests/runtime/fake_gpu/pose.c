@@ -134,14 +134,12 @@ static void stand_in_front(void) {
     install_faults(table);
 }
 
-CLEAT_API cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count);
-
-cl_int clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
+CLEAT_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, stand_in_front);
-    if (platforms && room)
+    if (platforms && num_entries)
         platforms[0] = platform;
-    if (count)
-        *count = platform != NULL;
+    if (num_platforms)
+        *num_platforms = platform != NULL;
     return platform ? CL_SUCCESS : CL_PLATFORM_NOT_FOUND_KHR;
 }
