@@ -1,0 +1,10 @@
+# vqsort comes with Highway. Before 1.4 it is too slow to be a fair peer.
+find_package(hwy 1.4 QUIET)
+if(hwy_FOUND)
+  enable_language(CXX)
+  add_executable(bench_sort_host sort_host.cc)
+  target_compile_features(bench_sort_host PRIVATE cxx_std_17)
+  target_link_libraries(bench_sort_host PRIVATE cleat hwy::hwy hwy::hwy_contrib)
+else()
+  message(STATUS "Not building bench_sort_host: it needs Highway 1.4 or later (conda-forge: libhwy)")
+endif()

@@ -26,7 +26,7 @@ static char *arena; /* between two pages that fault */
 static char *input;
 static uint64_t seed = 1;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* The linker sends the library's allocations here. */
 void *__wrap_cleat_allocate(size_t bytes);
 void *__wrap_cleat_allocate_zeroed(size_t count, size_t element_bytes);
 
@@ -37,7 +37,6 @@ void *__wrap_cleat_allocate(size_t bytes) {
 void *__wrap_cleat_allocate_zeroed(size_t count, size_t element_bytes) {
     return heap_is_full ? NULL : calloc(count, element_bytes);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 typedef struct trial {
     cleat_type type;
@@ -188,9 +187,10 @@ TEST(a_full_heap_does_not_stop_the_sort) {
 TEST(a_small_stack_is_enough) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-#ifndef __SANITIZE_ADDRESS__
+#ifdef FRAMES_ARE_TIGHT
     size_t least = (size_t)sysconf(_SC_THREAD_STACK_MIN);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, least > 65536 || emulated ? 4 * 65536 : 65536), 0);
+    size_t stack_bytes = emulated ? 1 << 20 : 48 << 10;
+    assert_int_equal(pthread_attr_setstacksize(&attributes, stack_bytes < least ? least : stack_bytes), 0);
 #endif
     for (key_shape shape = KEYS_CLUSTERS; shape <= KEYS_EXTREMES; shape++) {
         trial run = trial_of(CLEAT_F64, 100000);

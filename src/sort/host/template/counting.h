@@ -43,10 +43,10 @@ static void count_part(void *context, size_t part) {
     size_t done = 0;
     for (; done + 8 <= count; done += 8) {
         ukey bits[8];
-#pragma GCC unroll 16
+        UNROLLED
         for (size_t i = 0; i < 8; i++)
             bits[i] = (ukey)keys[done + i];
-#pragma GCC unroll 16
+        UNROLLED
         for (size_t i = 0; i < 8; i++)
             tables[i % WAYS][bits[i]]++;
     }

@@ -9,6 +9,16 @@
 #define INLINE   static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
 
+/* For a loop of at most 16 turns, whose bounds are constant after inlining. Sanitizers would check every copy. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define UNROLLED
+#elif defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
 #define PASTE(a, b, c)         a##b##c
 #define INTEGER_OF(kind, bits) PASTE(kind, bits, _t)
 
@@ -19,7 +29,7 @@ typedef INTEGER_OF(uint, KEY_BITS) ukey;
 enum { LINE_KEYS = 64 / sizeof(key) };
 
 INLINE void prefetch(const key *keys, size_t count) {
-#pragma GCC unroll 16
+    UNROLLED
     for (size_t i = 0; i < count; i += LINE_KEYS)
         __builtin_prefetch(keys + i);
 }

@@ -26,13 +26,14 @@ typedef struct network_coding {
 
 /* Batcher's odd-even merge sort. */
 INLINE void sort_columns(vec *row, int row_bits) {
-#pragma GCC unroll 16
+    int rows = 1 << row_bits;
+    UNROLLED
     for (int level = 0; level < row_bits; level++) {
-#pragma GCC unroll 16
+        UNROLLED
         for (int step = 0; step <= level; step++) {
             int distance = 1 << (level - step);
-#pragma GCC unroll 16
-            for (int i = 0; i < 1 << row_bits; i++) {
+            UNROLLED
+            for (int i = 0; i < rows; i++) {
                 bool same_merge = i >> (level + 1) == (i + distance) >> (level + 1);
                 if (same_merge && !(i & distance) == (step == 0))
                     order_lanes(&row[i], &row[i + distance]);
@@ -45,15 +46,16 @@ INLINE void sort_columns(vec *row, int row_bits) {
 /* Merges each two neighbouring groups of 2^`group_bits` columns. */
 INLINE void merge_columns(vec *row, int row_bits, int group_bits) {
     int rows = 1 << row_bits;
+    int pairs = rows / 2;
     int group = 1 << group_bits;
-#pragma GCC unroll 16
-    for (int i = 0; i < rows / 2; i++) {
+    UNROLLED
+    for (int i = 0; i < pairs; i++) {
         vec lower = row[i];
         vec higher = mirror_groups(row[rows - 1 - i], group);
         order_lanes(&lower, &higher);
         vec a = blend_groups(lower, higher, group);
         vec b = mirror_groups(blend_groups(higher, lower, group), group);
-#pragma GCC unroll 16
+        UNROLLED
         for (int bit = group_bits - 1; bit >= 0; bit--) {
             exchange_groups(&a, &b, 1 << bit);
             order_lanes(&a, &b);
@@ -62,9 +64,9 @@ INLINE void merge_columns(vec *row, int row_bits, int group_bits) {
         row[i] = a;
         row[rows - 1 - i] = b;
     }
-#pragma GCC unroll 16
+    UNROLLED
     for (int bit = row_bits - 1; bit >= 0; bit--) {
-#pragma GCC unroll 16
+        UNROLLED
         for (int i = 0; i < rows; i++) {
             if (!(i >> bit & 1))
                 order_lanes(&row[i], &row[i + (1 << bit)]);
@@ -74,11 +76,12 @@ INLINE void merge_columns(vec *row, int row_bits, int group_bits) {
 
 /* Trades each bit of the lane number for a bit of the row number. Rows end up in the order of row_at. */
 INLINE void transpose(vec *row, int row_bits) {
-#pragma GCC unroll 16
+    int rows = 1 << row_bits;
+    UNROLLED
     for (int bit = 0; bit < LANE_BITS; bit++) {
         int distance = 1 << bit % row_bits;
-#pragma GCC unroll 16
-        for (int i = 0; i < 1 << row_bits; i++) {
+        UNROLLED
+        for (int i = 0; i < rows; i++) {
             if (!(i & distance))
                 exchange_groups(&row[i], &row[i + distance], 1 << bit);
         }
@@ -97,7 +100,7 @@ INLINE int row_at(int place, int row_bits) {
 INLINE void sort_rows(const key *from, key *to, size_t count, network_coding coding, int row_bits) {
     int rows = 1 << row_bits;
     vec row[MAX_ROWS];
-#pragma GCC unroll 16
+    UNROLLED
     for (int i = 0; i < rows; i++) {
         size_t start = (size_t)i * LANES;
         size_t moved = i < rows / 2 ? start : min_size(start, count - LANES);
@@ -109,12 +112,12 @@ INLINE void sort_rows(const key *from, key *to, size_t count, network_coding cod
     }
     sort_columns(row, row_bits);
 #if LANES > 1
-#pragma GCC unroll 16
+    UNROLLED
     for (int bit = 0; bit < LANE_BITS; bit++)
         merge_columns(row, row_bits, bit);
     transpose(row, row_bits);
 #endif
-#pragma GCC unroll 16
+    UNROLLED
     for (int i = rows - 1; i >= 0; i--) {
         size_t start = (size_t)i * LANES;
         size_t moved = i < rows / 2 ? start : min_size(start, count - LANES);

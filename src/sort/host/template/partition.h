@@ -24,10 +24,10 @@ INLINE void place(gap *into, vec ranks, vec pivot, size_t skipped) {
 
 INLINE void place_batch(gap *into, const key *from, vec pivot, bool raw, key_order order) {
     vec batch[BATCH_VECTORS];
-#pragma GCC unroll 16
+    UNROLLED
     for (size_t i = 0; i < BATCH_VECTORS; i++)
         batch[i] = load(from + i * LANES);
-#pragma GCC unroll 16
+    UNROLLED
     for (size_t i = 0; i < BATCH_VECTORS; i++)
         place(into, raw ? ranks_of(batch[i], order) : batch[i], pivot, 0);
 }

@@ -26,6 +26,10 @@ NOINLINE void finish_by_insertion(const key *from, key *to, size_t count, const 
     make_keys(to, count, order);
 }
 
+INLINE bool is_too_wide(const key_range *range) {
+    return span_of(range) > NETWORK_SPAN;
+}
+
 /* Among keys of one sign, key_of is an addition and a fixed flip, which the network does as it stores. */
 INLINE void finish_by_network(const key *from, key *to, const key_range *range, const key_order *order) {
     key low = (key)range->low;
@@ -71,7 +75,7 @@ INLINE key sampled_pivot(const key *ranks, key_range *range) {
     size_t stride = range->count / 9;
     const key *sample = ranks + range->count / 18;
     key medians[3];
-#pragma GCC unroll 16
+    UNROLLED
     for (size_t i = 0; i < 3; i++)
         medians[i] = median_of_three(sample[i * stride], sample[(i + 3) * stride], sample[(i + 6) * stride]);
     key median = median_of_three(medians[0], medians[1], medians[2]);
@@ -87,22 +91,20 @@ static void sort_between(key *from, key *spare, key *keys, key_range *range, con
     for (;;) {
         const key *ranks = from + range->first;
         key *result = keys + range->first;
-        bool fits_network = range->count <= NETWORK_KEYS;
-        if (range->count < (span_of(range) > NETWORK_SPAN ? 2 * LANES : LANES)) {
+        if (range->count < (is_too_wide(range) ? 2 * LANES : LANES)) {
             finish_by_insertion(ranks, result, range->count, order);
             return;
         }
-        if (fits_network ? span_of(range) > NETWORK_SPAN : !range->patience)
+        if (is_too_wide(range) || !range->patience)
             tighten_bounds(ranks, range);
-        if (fits_network && span_of(range) <= NETWORK_SPAN) {
+        if (range->count <= NETWORK_KEYS && !is_too_wide(range)) {
             finish_by_network(ranks, result, range, order);
             return;
         }
 
-        bool computed = range->even;
-        key pivot = fits_network || !range->patience ? halfway(range)
-                    : computed                       ? computed_pivot(range)
-                                                     : sampled_pivot(ranks, range);
+        key pivot = is_too_wide(range) || !range->patience ? halfway(range)
+                    : range->even                          ? computed_pivot(range)
+                                                           : sampled_pivot(ranks, range);
         if (range->low == range->high) {
             fill(result, range->count, key_of((key)range->low, *order));
             return;

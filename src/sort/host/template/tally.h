@@ -70,10 +70,10 @@ NOINLINE void finish_by_histogram(key *ranks, const key_range *range, key_order 
     size_t done = 0;
     for (; done + 4 <= count; done += 4) {
         ukey bin[4];
-#pragma GCC unroll 16
+        UNROLLED
         for (size_t i = 0; i < 4; i++)
             bin[i] = (ukey)(ranks[done + i] - low);
-#pragma GCC unroll 16
+        UNROLLED
         for (size_t i = 0; i < 4; i++)
             bins[bin[i]][i % 2]++;
     }
