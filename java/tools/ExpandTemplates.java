@@ -11,7 +11,8 @@ import java.util.stream.Stream;
  * Writes the Java sources that differ only by element type. Usage: ExpandTemplates FROM TO.
  *
  * <p>A template is a Java file that uses the placeholders of {@link Type#fill}. If its name has
- * one, it is written once for each type. These lines, which nest, work in any template:
+ * one, it is written once for each type that leaves anything of it. These lines, which nest, work
+ * in any template:
  *
  * <pre>
  * // #each             what follows, once for each type; "#each int long" names the types
@@ -62,7 +63,10 @@ final class ExpandTemplates {
     for (Path template : filesUnder(from)) {
       String name = from.relativize(template).toString();
       for (Type type : name.contains("$") ? TYPES : List.of(NONE)) {
-        sources.put(to.resolve(type.fill(name)), new ExpandTemplates(template).expand(type));
+        String source = new ExpandTemplates(template).expand(type);
+        if (!source.isBlank()) {
+          sources.put(to.resolve(type.fill(name)), "// Generated from " + name + ".\n" + source);
+        }
       }
     }
     // A file that is up to date keeps its time, so that it is not compiled again.
@@ -86,7 +90,6 @@ final class ExpandTemplates {
   }
 
   private String expand(Type type) {
-    output.append("// Generated from ").append(template.getFileName()).append(".\n");
     int end = block(0, type, true);
     if (end < lines.size()) {
       throw fault(end, "this closes nothing");

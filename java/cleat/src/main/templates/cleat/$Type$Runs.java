@@ -1,4 +1,7 @@
+// #if int long float double
 package cleat;
+
+import static cleat.Order.before;
 
 import java.util.Arrays;
 
@@ -21,33 +24,53 @@ final class $Type$Runs {
     return end;
   }
 
+  // These two are unrolled by hand: the JIT does not, once it has seen many short runs.
   private static int ascentEnd($type$[] a, int start, int to) {
-    for (int i = start; i < to; i++) {
-      if (before(a[i], a[i - 1])) {
-        return i;
+    int i = start;
+    for ($type$ last = a[i - 1]; i < to - 3; i += 4) {
+      $type$ w = a[i];
+      $type$ x = a[i + 1];
+      $type$ y = a[i + 2];
+      $type$ z = a[i + 3];
+      if (before(w, last) || before(x, w) || before(y, x) || before(z, y)) {
+        break;
       }
+      last = z;
     }
-    return to;
+    while (i < to && !before(a[i], a[i - 1])) {
+      i++;
+    }
+    return i;
   }
 
   private static int descentEnd($type$[] a, int start, int to) {
-    for (int i = start; i < to; i++) {
-      if (before(a[i - 1], a[i])) {
-        return i;
+    int i = start;
+    for ($type$ last = a[i - 1]; i < to - 3; i += 4) {
+      $type$ w = a[i];
+      $type$ x = a[i + 1];
+      $type$ y = a[i + 2];
+      $type$ z = a[i + 3];
+      if (before(last, w) || before(w, x) || before(x, y) || before(y, z)) {
+        break;
       }
+      last = z;
     }
-    return to;
+    while (i < to && !before(a[i - 1], a[i])) {
+      i++;
+    }
+    return i;
   }
 
   private static void reverse($type$[] a, int from, int to) {
-    for (int low = from, high = to - 1; low < high; low++, high--) {
-      $type$ key = a[low];
-      a[low] = a[high];
-      a[high] = key;
+    // With one counter, the JIT checks the bounds once.
+    int half = (to - from) / 2;
+    for (int i = 0; i < half; i++) {
+      $type$ key = a[from + i];
+      a[from + i] = a[to - 1 - i];
+      a[to - 1 - i] = key;
     }
   }
 
-  // #if int long float double
   /** Merges the runs between {@code bounds[first]} and {@code bounds[last]}. */
   static void merge($type$[] a, int[] bounds, int first, int last) {
     if (last - first < 2) {
@@ -77,14 +100,5 @@ final class $Type$Runs {
     }
     System.arraycopy(left, taken, a, out, left.length - taken);
   }
-
-  // #end
-
-  private static boolean before($type$ x, $type$ y) {
-    // #if float double
-    return !(x > y) && $Box$.compare(x, y) < 0;
-    // #else
-    return x < y;
-    // #end
-  }
 }
+// #end

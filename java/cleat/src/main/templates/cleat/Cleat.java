@@ -28,7 +28,7 @@ public final class Cleat {
 
   /**
    * Where this thread's latest job ran, on whichever engine, and why there. Both parts are empty
-   * before its first job, and after one that failed.
+   * before its first job, and after one that failed. Fewer than two keys are no job.
    */
   public static Choice lastChoice() {
     return LastChoice.get();

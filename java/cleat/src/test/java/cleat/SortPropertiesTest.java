@@ -114,6 +114,6 @@ class SortPropertiesTest {
 
   @Provide
   Arbitrary<List<Case>> batches() {
-    return cases().list().ofSize(200).withoutEdgeCases();
+    return cases().list().ofSize(200);
   }
 }

@@ -54,10 +54,30 @@ class SortTest {
   @ParameterizedTest
   @EnumSource
   void longUnorderedArraysAreSortedNatively(Element type) {
-    assertThat(type.sortsLikeTheJdk(Cleat.class, random(type, 100_000))).isTrue();
+    Object keys = random(type, 100_000);
+    if (type == Element.BYTE) {
+      byte[] more = new byte[1 << 24];
+      new SplittableRandom(1).nextBytes(more);
+      keys = more;
+    }
+    assertThat(type.sortsLikeTheJdk(Cleat.class, keys)).isTrue();
     assertThat(Cleat.lastChoice().reason())
         .isNotEmpty()
         .doesNotContain("native", "JDK", "keys were");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void sortsEveryTripleOfTheExtremes(Element type) {
+    long[] extremes = {0, Long.MIN_VALUE, Long.MAX_VALUE, -1, 1L << 62, 3L << 62};
+    for (long x : extremes) {
+      for (long y : extremes) {
+        assertThat(type.sortsLikeTheJdk(Cleat.class, type.arrayOf(x, y))).isTrue();
+        for (long z : extremes) {
+          assertThat(type.sortsLikeTheJdk(Cleat.class, type.arrayOf(x, y, z))).isTrue();
+        }
+      }
+    }
   }
 
   @ParameterizedTest

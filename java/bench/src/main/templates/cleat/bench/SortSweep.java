@@ -1,6 +1,7 @@
 package cleat.bench;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ final class SortSweep {
   };
   private static final int BATCH_KEYS = 1 << 15;
   private static final int MAX_BATCH_ARRAYS = 1 << 12;
-  private static final int WARM_UP_RUNS = 5;
+  private static final int WARM_UP_ROUNDS = 4;
   private static final double TARGET = 0.833;
 
   private SortSweep() {}
@@ -55,10 +56,10 @@ final class SortSweep {
 
   /** Every path is taken before any is timed, so that neither side is recompiled part way. */
   private static void warmUp(Batch.Maker maker) {
-    for (int length : new int[] {0, 3, 40, 512, 16_384}) {
+    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
       for (Shape shape : Shape.values()) {
-        Batch batch = batch(maker, shape, length);
-        for (int run = 0; run < WARM_UP_RUNS; run++) {
+        for (int length : Arrays.stream(LENGTHS).filter(n -> n <= BATCH_KEYS).toArray()) {
+          Batch batch = batch(maker, shape, length);
           nanosPerArray(batch, batch::sortWithCleat);
           nanosPerArray(batch, batch::sortWithJdk);
         }
