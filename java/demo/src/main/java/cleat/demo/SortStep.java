@@ -54,7 +54,7 @@ final class SortStep {
         "keys", "Arrays.sort", "Cleat.sort", "speed-up", "result", "engine");
   }
 
-  private static <A> void compare(int count, Supplier<A> fresh, Consumer<A> ours, Consumer<A> jdk) {
+  private <A> void compare(int count, Supplier<A> fresh, Consumer<A> ours, Consumer<A> jdk) {
     A expected = fresh.get();
     jdk.accept(expected);
     double jdkMillis = medianMillis(fresh, jdk, expected);
@@ -67,7 +67,7 @@ final class SortStep {
         ourMillis,
         jdkMillis / ourMillis,
         "same",
-        Cleat.lastChoice().engine());
+        count < 2 ? engine.name() : Cleat.lastChoice().engine());
   }
 
   private static <A> double medianMillis(Supplier<A> fresh, Consumer<A> sort, A expected) {
