@@ -1,14 +1,16 @@
 /* Cleat: fast primitives on a GPU, or on the CPU's vector units when there is none.
  *
- * This header brings in the whole API but cleat/opencl.h, the one part that needs OpenCL's own headers. */
+ * This header brings in the whole API but cleat/opencl.h and cleat/program.h, which need OpenCL's own headers. */
 #ifndef CLEAT_CLEAT_H
 #define CLEAT_CLEAT_H
 
 #include <cleat/accessor.h>
+#include <cleat/buffer.h>
 #include <cleat/devices.h>
 #include <cleat/engine.h>
 #include <cleat/sort.h>
 #include <cleat/status.h>
+#include <cleat/string_table.h>
 #include <cleat/types.h>
 
 #endif
