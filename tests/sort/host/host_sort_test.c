@@ -113,7 +113,7 @@ TEST(lengths_around_each_threshold_sort) {
         for (size_t count = threshold - 1; count <= threshold + 1; count++)
             for (cleat_type type = 0; type <= CLEAT_F64; type++)
                 check(trial_of(type, count), pick(2) ? KEYS_RANDOM_BITS : pick(KEY_SHAPES));
-    for (size_t count = 65535; count <= 65537; count++)
+    for (size_t count = (48 << 10) - 1; count <= (48 << 10) + 1; count++)
         for (cleat_type type = CLEAT_I16; type <= CLEAT_U16; type++)
             check(trial_of(type, count), KEYS_RANDOM_BITS);
 }
@@ -122,7 +122,7 @@ TEST(every_shape_of_every_type_sorts) {
     for (cleat_type type = 0; type <= CLEAT_F64; type++) {
         for (key_shape shape = 0; shape < KEY_SHAPES; shape++) {
             check(trial_of(type, 500 + pick(4000)), shape);
-            check(trial_of(type, (cleat_type_size(type) == 2 ? 66000 : 9000) + pick(12000)), shape);
+            check(trial_of(type, (cleat_type_size(type) == 2 ? 50000 : 9000) + pick(12000)), shape);
         }
     }
 }

@@ -11,12 +11,12 @@
 #if KEY_BITS == 32
 #define FOR_KEYS(intrinsic) intrinsic##_epi32
 
-/* Compresses in registers: straight to memory takes over a hundred cycles on Zen 4. */
+/* Compresses in registers. Straight to memory is a little faster on Intel, but microcoded on Zen 4. */
 INLINE size_t store_split(vec lanes, vec pivot, size_t skipped, key *front, key *back) {
     __mmask16 below = _mm512_mask_cmplt_epi32_mask((__mmask16)(~0u << skipped), (__m512i)lanes, (__m512i)pivot);
     size_t count = (size_t)__builtin_popcountll(_cvtmask16_u32(below));
-    __m512i others = _mm512_maskz_compress_epi32(_knot_mask16(below), (__m512i)lanes);
-    store(front, (vec)_mm512_maskz_compress_epi32(below, (__m512i)lanes));
+    __m512i others = _mm512_mask_compress_epi32((__m512i)lanes, _knot_mask16(below), (__m512i)lanes);
+    store(front, (vec)_mm512_mask_compress_epi32((__m512i)lanes, below, (__m512i)lanes));
     _mm512_mask_storeu_epi32(back - LANES + count, (__mmask16)(0xffffu >> count), others);
     return count;
 }

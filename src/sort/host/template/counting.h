@@ -11,7 +11,7 @@
 
 enum {
     VALUES = 1 << KEY_BITS,
-    WIDENED_MAX_KEYS = KEY_BITS == 8 ? 384 : 1 << 16,
+    WIDENED_MAX_KEYS = KEY_BITS == 8 ? 512 : 48 << 10,
     WIDENED_STACK_KEYS = 1024,
     /* Tables that take turns, since an increment must wait for the previous one of its counter. */
     WAYS = KEY_BITS == 8 ? 4 : 1,
@@ -68,25 +68,24 @@ static void find_band_starts(census *job) {
     }
 }
 
-/* Fills up to `end`, from the value at `place` in the order. */
-static void write_values(const census *job, size_t place, key *to, const key *end) {
-    size_t parts = job->parts;
-    ukey flip = job->flip;
+/* Fills up to `end`, from the value at `place` in the order. `parts` is the job's, as a constant where it can be. */
+INLINE void write_values(const census *job, size_t parts, size_t place, key *to, const key *end) {
+    typedef ukey burst __attribute__((vector_size(BURST_KEYS * sizeof(key))));
+    size_t flip = job->flip;
     table *tables = job->tables;
-    for (; to < end; place++) {
-        ukey bits = (ukey)(place ^ flip);
-        size_t total = tables[0][bits];
-        for (size_t part = 1; part < parts; part++)
-            total += tables[part * WAYS][bits];
+    for (burst places = (burst){0} + (ukey)place; to < end; place++, places += 1) {
+        size_t total = 0;
+        for (size_t part = 0; part < parts; part++)
+            total += tables[part * WAYS][place ^ flip];
         /* Whole bursts spare a branch on each short count. The next values write over the excess. */
-        if ((size_t)(end - to) >= total + BURST_KEYS) {
-            typedef ukey burst __attribute__((vector_size(BURST_KEYS * sizeof(key))));
-            burst copies = (burst){0} + bits;
-            for (size_t i = 0; i <= total; i += BURST_KEYS)
+        burst copies = places ^ (ukey)flip;
+        if (__builtin_expect((size_t)(end - to) >= total + BURST_KEYS, true)) {
+            memcpy(to, &copies, sizeof copies);
+            for (size_t i = BURST_KEYS; __builtin_expect(i < total, false); i += BURST_KEYS)
                 memcpy(to + i, &copies, sizeof copies);
         } else {
             for (size_t i = 0; i < total; i++)
-                to[i] = (key)bits;
+                to[i] = (key)(place ^ flip);
         }
         to += total;
     }
@@ -94,7 +93,8 @@ static void write_values(const census *job, size_t place, key *to, const key *en
 
 static void write_band(void *context, size_t band) {
     const census *job = context;
-    write_values(job, band * BAND_VALUES, job->keys + job->band_starts[band], job->keys + job->band_starts[band + 1]);
+    const size_t *start = &job->band_starts[band];
+    write_values(job, job->parts, band * BAND_VALUES, job->keys + start[0], job->keys + start[1]);
 }
 
 static bool sort_by_counting(key *keys, size_t count, key_order order, unsigned threads) {
@@ -108,11 +108,11 @@ static bool sort_by_counting(key *keys, size_t count, key_order order, unsigned 
     if (!job.tables)
         return false;
     cleat_parallel_for(threads, parts, count_part, &job);
-    if (threads > 1) {
+    if (parts > 1) {
         find_band_starts(&job);
         cleat_parallel_for(threads, BANDS, write_band, &job);
     } else {
-        write_values(&job, 0, keys, keys + count);
+        write_values(&job, 1, 0, keys, keys + count);
     }
     free(job.tables);
     return true;

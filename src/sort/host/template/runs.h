@@ -37,10 +37,21 @@ static bool never_falls(const key *keys, size_t count, key_order order) {
 }
 
 static void swap_mirrored(key *restrict front, key *restrict back, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        key held = front[i];
-        front[i] = back[count - 1 - i];
-        back[count - 1 - i] = held;
+    size_t done = 0;
+#if KEY_BITS == 8
+    /* Baseline x86-64 has no vector shuffle of bytes. */
+    for (uint64_t words[2]; done + 8 <= count; done += 8) {
+        key *mirror = back + count - done - 8;
+        memcpy(&words[0], front + done, 8);
+        memcpy(&words[1], mirror, 8);
+        memcpy(front + done, &(uint64_t){__builtin_bswap64(words[1])}, 8);
+        memcpy(mirror, &(uint64_t){__builtin_bswap64(words[0])}, 8);
+    }
+#endif
+    for (; done < count; done++) {
+        key held = front[done];
+        front[done] = back[count - 1 - done];
+        back[count - 1 - done] = held;
     }
 }
 
