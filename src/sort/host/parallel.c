@@ -55,10 +55,6 @@ typedef struct team {
     unsigned splitting; /* threads that may yet add to the pile */
 } team;
 
-static size_t min_size(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static size_t max_size(size_t a, size_t b) {
     return a < b ? b : a;
 }

@@ -34,10 +34,6 @@ INLINE void prefetch(const key *keys, size_t count) {
         __builtin_prefetch(keys + i);
 }
 
-INLINE size_t min_size(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 INLINE key min_key(key a, key b) {
     return a < b ? a : b;
 }

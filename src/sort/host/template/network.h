@@ -12,11 +12,13 @@ enum { MAX_ROWS = 16, NETWORK_KEYS = MAX_ROWS * LANES, LANE_BITS = __builtin_ctz
 
 /* Ranks are shifted into the values that order_lanes takes: NETWORK_SPAN of them from NETWORK_LOW. */
 #ifdef ORDERS_AS_DOUBLES
-#define NETWORK_LOW  ((ukey)0x0010000000000000)
-#define NETWORK_SPAN ((ukey)0x7fefffffffffffff - NETWORK_LOW)
+#define NETWORK_SHIFTS true
+#define NETWORK_LOW    ((ukey)0x0010000000000000)
+#define NETWORK_SPAN   ((ukey)0x7fefffffffffffff - NETWORK_LOW)
 #else
-#define NETWORK_LOW  ((ukey)1 << (KEY_BITS - 1))
-#define NETWORK_SPAN ((ukey)-1)
+#define NETWORK_SHIFTS false
+#define NETWORK_LOW    ((ukey)1 << (KEY_BITS - 1))
+#define NETWORK_SPAN   ((ukey)-1)
 #endif
 
 /* A rank goes in as rank + `entry`, and comes out as (that + `exit`) ^ `flip`. */
@@ -129,7 +131,7 @@ INLINE void sort_rows(const key *from, key *to, size_t count, network_coding cod
 /* Takes LANES to NETWORK_KEYS ranks, none below `low` nor more than NETWORK_SPAN above it, and writes each as
  * (rank + `addend`) ^ `flip`. `from` may be `to`. */
 NOINLINE void sort_by_network(const key *from, key *to, size_t count, key low, ukey addend, ukey flip) {
-    ukey entry = NETWORK_SPAN == (ukey)-1 ? 0 : NETWORK_LOW - (ukey)low;
+    ukey entry = NETWORK_SHIFTS ? NETWORK_LOW - (ukey)low : 0;
     network_coding coding = {entry, addend - entry, flip};
     if (count > NETWORK_KEYS / 2)
         sort_rows(from, to, count, coding, 4);
