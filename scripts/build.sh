@@ -49,3 +49,23 @@ build_jars() {
     quietly maven -Dmaven.test.skip -pl "cleat,$*" package
     collect_jars cleat "$@"
 }
+
+has_gpu() { "$BUILD/bin/cleat" sort --device gpu </dev/null &>/dev/null; }
+
+install_vqsort() {
+    say "installing Highway from conda-forge, in build/peers"
+    micromamba create -q -y -p "$BUILD/peers" -c conda-forge libhwy=1.4.0 >&2
+}
+
+# run_benchmark NAME [ARGUMENT]... builds and runs a program of bench/.
+run_benchmark() {
+    configure "$BUILD" -DCLEAT_BUILD_BENCH=ON -DCMAKE_PREFIX_PATH="$BUILD/peers"
+    quietly cmake --build "$BUILD" --target "bench_$1"
+    "$BUILD/bin/bench_$1" "${@:2}"
+}
+
+# An unpacked bundle has its jars ready, and a Java runtime that cannot compile.
+if [[ ${CLEAT_BUNDLE-} ]]; then
+    build_jars() { :; }
+    jdk_25() { echo "$BUILD/java"; }
+fi

@@ -70,6 +70,7 @@ has_venv() { python3 -c 'import ensurepip, venv' &>/dev/null; }
 
 set_up() {
     local group
+    [[ ! ${CLEAT_BUNDLE-} ]] || return 0
     for group; do "needs_$group"; done
     if ((${#MISSING[@]})); then
         can_install || fail "please install what Debian calls: ${MISSING[*]/#jdk/default-jdk (17 or later)}"

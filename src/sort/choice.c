@@ -54,17 +54,19 @@ static void destroy_verdicts(void *state) {
     free(state);
 }
 
-/* Skewed floats take the sampled splitters, the merge sort of a tile, and the merge of jobs. */
+/* Skewed floats, so that the splitters and the merge sort of a tile are tested too. */
 static verdict self_test(cleat_device *device, cleat_type type) {
     enum { WORDS = 100003 };
     uint64_t *keys = cleat_allocate(2 * WORDS * sizeof *keys);
-    if (!keys)
+    if (!keys) {
+        cleat_set_error(0, "out of host memory for the GPU's self-test");
         return UNTESTED;
+    }
     uint64_t *expected = keys + WORDS;
     uint64_t random = 1;
     for (size_t i = 0; i < WORDS; i++) {
         random = random * 6364136223846793005u + 1442695040888963407u;
-        expected[i] = keys[i] = (random & 0xbfffffffbfffffffu) >> (i % 2 ? 0 : i % 61) & 0xbfffffffbfffffffu;
+        expected[i] = keys[i] = random >> (i % 2 ? 0 : i % 61) & 0xbfffffffbfffffffu; /* no NaNs, whose order is free */
     }
     cleat_sort_request request = {WORDS * sizeof *keys / cleat_type_size(type), type, false};
     cleat_host_sort(expected, request.count, type, false, cleat_cpu_isa(), 1);
@@ -78,18 +80,19 @@ static verdict self_test(cleat_device *device, cleat_type type) {
     return right ? TRUSTED : status == CLEAT_ERROR_MEMORY || status == CLEAT_ERROR_DRIVER ? UNTESTED : DISTRUSTED;
 }
 
-static bool is_trusted(cleat_device *device, bool wide) {
+/* UNTESTED leaves its cause as the latest error. */
+static verdict verdict_on(cleat_device *device, bool wide) {
     static const cleat_module MODULE = {create_verdicts, destroy_verdicts};
     void *state;
     if (cleat_device_module(device, &MODULE, &state) != CLEAT_OK)
-        return false;
+        return UNTESTED;
     verdicts *known = state;
     pthread_mutex_lock(&known->lock);
     if (known->by_width[wide] == UNTESTED)
         known->by_width[wide] = self_test(device, wide ? CLEAT_F64 : CLEAT_F32);
-    bool trusted = known->by_width[wide] == TRUSTED;
+    verdict found = known->by_width[wide];
     pthread_mutex_unlock(&known->lock);
-    return trusted;
+    return found;
 }
 
 cleat_device *cleat_sort_choose(cleat_engine *engine, cleat_sort_request request, bool movable, const char **reason) {
@@ -101,13 +104,15 @@ cleat_device *cleat_sort_choose(cleat_engine *engine, cleat_sort_request request
     }
     double saving = saving_ns(request, movable, cleat_engine_threads(engine));
     cleat_device *device = NULL;
+    verdict tested = UNTESTED;
     if (saving <= 0)
         *reason = "the host's threads sort these keys sooner than they could be moved";
     else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
         *reason = "no GPU is awake, and the work so far would not repay looking for one";
-    else if (cleat_engine_device(engine, &device) != CLEAT_OK)
+    else if (cleat_engine_device(engine, &device) != CLEAT_OK ||
+             (tested = verdict_on(device, key_bytes == 8)) == UNTESTED)
         *reason = cleat_last_error();
-    else if (!is_trusted(device, key_bytes == 8))
+    else if (tested == DISTRUSTED)
         *reason = "the GPU failed its self-test";
     else {
         *reason = "the GPU is faster at this size, transfers included";

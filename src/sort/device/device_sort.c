@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/clock.h"
 #include "runtime/driver.h"
+#include "runtime/event.h"
 #include "runtime/pool.h"
 #include "runtime/round_trip.h"
 #include "sort/device/kernels.h"
@@ -158,9 +159,7 @@ static cleat_status sort_uploaded(void *context, cl_command_queue queue, cl_mem 
     if (status != CLEAT_OK)
         return status;
     /* A kernel's failure shows only in its event: a read behind it could succeed, and bring back anything. */
-    status = cleat_check(CL->clWaitForEvents(1, &done), "sort on the device");
-    CL->clReleaseEvent(done);
-    return status;
+    return cleat_check(cleat_settle(&done), "sort on the device");
 }
 
 cleat_status cleat_device_sort(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,

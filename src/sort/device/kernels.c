@@ -97,7 +97,6 @@ static cleat_status check_fit(cleat_sort_kernels *set, const cleat_device *devic
         code = CL->clGetKernelWorkGroupInfo(handle, device->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
                                             &local_bytes, NULL);
     *fits = items >= shape_of(set, kernel)->items;
-    cleat_log("%s: %zu items, %llu bytes", NAMES[kernel], items, (unsigned long long)local_bytes);
     if (code == CL_SUCCESS && !*fits && set->tuning.probe)
         *fits = cleat_sort_kernels_launch(set, kernel, device->own_queue, 1, &(cleat_sort_arguments){0}, 0, NULL,
                                           NULL) == CL_SUCCESS;
