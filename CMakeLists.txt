@@ -26,6 +26,7 @@ target_include_directories(cleat_objects SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE} 
 add_subdirectory(src/base)
 add_subdirectory(src/runtime)
 add_subdirectory(src/sort)
+add_subdirectory(src/text/strings)
 
 add_library(cleat SHARED $<TARGET_OBJECTS:cleat_objects>)
 add_library(cleat_static STATIC $<TARGET_OBJECTS:cleat_objects>)
