@@ -28,7 +28,7 @@ java_tests() {
     local module failed=0
     for module in "$ROOT"/java/*/target/test-classes; do
         [[ $(find "$module" -name '*Test.class' -print -quit) ]] || continue
-        (cd "$module/../.." && CLEAT_TEST_DEVICE=gpu "$BUILD/java/bin/java" -ea -Xmx2g --enable-native-access=ALL-UNNAMED \
+        (cd "$module/../.." && CLEAT_DEVICE=gpu "$BUILD/java/bin/java" -ea -Xmx2g --enable-native-access=ALL-UNNAMED \
             -cp "$module:$BUILD/jars/*:$BUILD/test-jars/*" org.junit.platform.console.ConsoleLauncher execute \
             --disable-banner --disable-ansi-colors --details=summary "${@:---scan-class-path=$module}") || failed=1
     done

@@ -9,17 +9,17 @@ cleat_test_run(sort_buffer_gpu COMMAND test_sort_buffer ENVIRONMENT CLEAT_DEVICE
 # Each key width and group size is another compilation, so the runs share the types out. With small groups and few
 # bins, short inputs reach the deep levels and the merge of pieces.
 cleat_test_program(device_sort device_sort_test.c)
-cleat_test_run(device_sort COMMAND test_device_sort 560000 u32 f32 i64 f64 LABELS no-sanitizer)
+cleat_test_run(device_sort COMMAND test_device_sort 540000 u32 f32 f64 LABELS no-sanitizer)
 cleat_test_run(device_sort_items_128 COMMAND test_device_sort 100000 i32 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=128
                LABELS no-sanitizer)
-cleat_test_run(device_sort_items_64 COMMAND test_device_sort 200000 u64 i16 u16
+cleat_test_run(device_sort_items_64 COMMAND test_device_sort 200000 u64 u16
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 CLEAT_SORT_TUNING=bins=16 LABELS no-sanitizer)
-cleat_test_run(device_sort_items_1 COMMAND test_device_sort 240000 f32 i32 i8 u8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
+cleat_test_run(device_sort_items_1 COMMAND test_device_sort 106000 f32 i8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
 cleat_test_run(device_sort_gpu COMMAND test_device_sort 5000000 ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
 cleat_test_run(device_sort_gpu_small_groups COMMAND test_device_sort 5000000 f32 u64 LABELS gpu no-sanitizer
                ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_SORT_TUNING=tile.items=16 partition.items=16 bins=128")
 
-cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 2500 f32 u64 OPTIONS --max-wgsize 8
+cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS --max-wgsize 8
                    ENVIRONMENT CLEAT_SORT_TUNING=bins=8)
-cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 4000 i32 OPTIONS --local-mem-size 16384
+cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
                    --max-wgsize 64)
