@@ -5,6 +5,15 @@ find_path(CLEAT_JNI_INCLUDE jni.h HINTS ${jdk_bin}/../include REQUIRED)
 find_path(CLEAT_JNI_MD_INCLUDE jni_md.h HINTS ${CLEAT_JNI_INCLUDE} PATH_SUFFIXES linux darwin win32 REQUIRED)
 
 add_library(cleat_jni SHARED engine.c glue.c heap_array.c sort.c)
+set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../java/cleat/internal/opencl/OpenCL.java)
+add_custom_command(
+  OUTPUT bindings.c
+  COMMAND ${CMAKE_COMMAND} -DFROM=${declarations} -DTO=bindings.c -P ${CMAKE_CURRENT_SOURCE_DIR}/opencl/Bindings.cmake
+  DEPENDS ${declarations} opencl/Bindings.cmake
+  VERBATIM)
+target_sources(cleat_jni PRIVATE bindings.c opencl/callbacks.c opencl/memory.c opencl/shortcuts.c)
+target_include_directories(cleat_jni PRIVATE .)
+target_link_libraries(cleat_jni PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(cleat_jni SYSTEM PRIVATE ${CLEAT_JNI_INCLUDE} ${CLEAT_JNI_MD_INCLUDE})
 target_link_libraries(cleat_jni PRIVATE cleat)
 # The core lies beside the glue. If the process has an older one already, loading fails, rather than a later call.
