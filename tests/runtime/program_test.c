@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "runtime/driver.h"
 #include "runtime/fake_gpu/fixture.h"
 #include "runtime/program.h"
@@ -65,7 +64,7 @@ TEST(a_cache_that_cannot_be_written_costs_only_time) {
 }
 
 TEST(a_source_that_includes_a_file_is_not_cached) {
-    static const char *const DIRECTIVES[] = {"#include", "  # /* here */ \\\n include"};
+    static const char *const DIRECTIVES[] = {"#include", "  # /* here */ \\\n include", "%:inc\\\nlude"};
     for (size_t i = 0; i < COUNT_OF(DIRECTIVES); i++) {
         char text[256];
         put_file("value.h", text, (size_t)snprintf(text, sizeof text, "#define VALUE %zu\n", i + 5));
@@ -75,23 +74,54 @@ TEST(a_source_that_includes_a_file_is_not_cached) {
     assert_int_equal(count_paths("cache/*", NULL), 0);
 }
 
-static cleat_status describe(cl_program program, cleat_program_notes *notes) {
-    notes->bytes = sizeof "answer";
-    notes->data = cleat_allocate(notes->bytes);
-    return cleat_check(CL->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, notes->bytes, notes->data, NULL), "ask");
+TEST(the_argument_table_comes_back_with_the_binary) {
+    const char *source = "kernel void answer(global int *out) { *out = 1; }\n"
+                         "kernel void other(constant uint4 *in, local float *room, ulong n) {}";
+    for (int round = 0; round < 2; round++) {
+        cl_program program;
+        char *arguments;
+        assert_ok(cleat_program_build(device->context, 0, NULL, source, NULL, &program, &arguments));
+        assert_string_equal(arguments, "answer\tout\tint*\t4507\t4515\t0\n"
+                                       "other\tin\tuint4*\t4509\t4515\t1\n"
+                                       "other\troom\tfloat*\t4508\t4515\t0\n"
+                                       "other\tn\tulong\t4510\t4515\t0\n");
+        assert_int_equal(run(program), 1);
+        assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 1);
+        free(arguments);
+    }
 }
 
-TEST(notes_come_back_with_the_binary) {
-    assert_int_equal(answer_of(SOURCE, "-DVALUE=1"), 1);
-    for (int round = 0; round < 2; round++) {
-        cleat_program_notes notes = {.describe = round == 0 ? describe : NULL, .format = "names"};
-        cl_program program;
-        assert_ok(cleat_program_build_noted(device->context, device->id, SOURCE, "-DVALUE=1", &notes, &program));
-        assert_int_equal(notes.bytes, sizeof "answer");
-        assert_string_equal(notes.data, "answer");
-        assert_int_equal(run(program), 1);
-        free(notes.data);
-    }
+TEST(a_source_that_includes_only_cleats_header_is_cached) {
+    const char *source = "\xef\xbb\xbf#include <cleat/strings.h>\r\n"
+                         "#if 0\n  #  include \"cleat/strings.h\" // again\n#endif\n"
+                         "kernel void answer(global int *out) { *out = __LINE__ + cleat_split(10).end; }";
+    assert_int_equal(answer_of(source, "-Werror"), 15);
+    assert_int_equal(answer_of(source, "-Werror"), 15);
+    assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 1);
+}
+
+static void expect_log(const char *source, const char *words) {
+    cl_program program;
+    assert_fails(cleat_program_build_cached(device->context, device->id, source, "-I .", &program), CLEAT_ERROR_BUILD,
+                 words);
+}
+
+TEST(a_failed_build_quotes_the_offending_line) {
+    const char *quoted = "<source>:3:4: use of undeclared identifier 'x'\n    3 | \t  x = 1;\n      | \t  ^";
+    expect_log("\nkernel void k() {\n\t  x = 1;\n}", quoted);
+    expect_log("#include <cleat/strings.h>\nkernel void k() {\n\t  x = 1;\n}", quoted);
+    expect_log("#line 70 \"my file.cl\"\nint y(;", "my file.cl:70:7: expected parameter declarator\n   70 | int y(;");
+    put_file("bad.cl", "\nint z(;\n", 9);
+    expect_log("#include \"bad.cl\"\n\n", "bad.cl:2:7: expected parameter declarator\n    2 | int z(;");
+}
+
+TEST(a_log_that_ignores_line_directives_is_renumbered_and_not_quoted_twice) {
+    char *explained;
+    assert_ok(cleat_program_explain("int a;\n#line 1 \"k.cl\"\nint b(;\n",
+                                    "<kernel>:3:7: error: expected\nint b(;\n      ^\n<kernel>:99:1: note\n",
+                                    &explained));
+    assert_string_equal(explained, "k.cl:1:7: error: expected\nint b(;\n      ^\n<kernel>:99:1: note");
+    free(explained);
 }
 
 TEST(a_failed_build_gives_the_compilers_log) {
@@ -123,7 +153,10 @@ int main(void) {
         program_test(a_damaged_or_refused_entry_is_replaced),
         program_test(a_cache_that_cannot_be_written_costs_only_time),
         program_test(a_source_that_includes_a_file_is_not_cached),
-        program_test(notes_come_back_with_the_binary),
+        program_test(the_argument_table_comes_back_with_the_binary),
+        program_test(a_source_that_includes_only_cleats_header_is_cached),
+        program_test(a_failed_build_quotes_the_offending_line),
+        program_test(a_log_that_ignores_line_directives_is_renumbered_and_not_quoted_twice),
         program_test(a_failed_build_gives_the_compilers_log),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
