@@ -25,7 +25,11 @@ lint_format() {
 # Every C file that this platform builds, and the examples.
 lint_tidy() {
     configure "$BUILD/lint" -DCLEAT_BUILD_TESTS=ON -DCLEAT_BUILD_JNI=ON
-    sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$BUILD/lint/compile_commands.json" | grep -vF "$BUILD/" | sort -u |
+    {
+        sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$BUILD/lint/compile_commands.json" | grep -vF "$BUILD/"
+        # Between them, these generated files include every template of the host sort.
+        printf '%s\n' "$BUILD"/lint/src/sort/host/{avx512_32,avx2_64,portable_32,counting_8}.c
+    } | sort -u |
         xargs -d '\n' -n 4 -P "$(nproc)" clang-tidy --quiet -p "$BUILD/lint" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
     quietly clang-tidy --quiet examples/c/*.c -- -std=c11 -Iinclude

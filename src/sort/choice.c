@@ -15,9 +15,10 @@ enum { LEAST_GPU_KEYS = 1 << 17 };
 
 /* The model's constants are measured on the machines of docs/performance.md. */
 static const double HOST_NS_PER_BYTE_AND_HALVING[] = {
-    [CLEAT_ISA_PORTABLE] = 0.16, [CLEAT_ISA_AVX2] = 0.055, [CLEAT_ISA_AVX512] = 0.035};
+    [CLEAT_ISA_PORTABLE] = 0.2, [CLEAT_ISA_AVX2] = 0.065, [CLEAT_ISA_AVX512] = 0.055};
 static const double HOST_SCALING_EXPONENT = 0.8;
 static const double COPY_NS_PER_BYTE = 0.11;
+static const double FRESH_PAGES_NS_PER_BYTE = 0.1;
 static const double LEAST_TRANSFER_NS_PER_BYTE = 0.03;
 static const double GPU_NS_PER_BYTE = 0.005;
 static const double GPU_FIXED_NS = 150e3;
@@ -29,7 +30,7 @@ static double saving_ns(cleat_sort_request request, bool movable, unsigned threa
     double copy = COPY_NS_PER_BYTE / speed_up;
     double host = HOST_NS_PER_BYTE_AND_HALVING[cleat_cpu_isa()] * log2((double)request.count) / speed_up;
     double gpu = 2 * fmax(copy, LEAST_TRANSFER_NS_PER_BYTE) + GPU_NS_PER_BYTE;
-    return bytes * (host + (movable ? 2 * copy : 0) - gpu) - GPU_FIXED_NS;
+    return bytes * (host + (movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0) - gpu) - GPU_FIXED_NS;
 }
 
 typedef enum verdict { UNTESTED, TRUSTED, DISTRUSTED } verdict;

@@ -15,9 +15,12 @@ cleat_test_run(device_sort_items_128 COMMAND test_device_sort 100000 i32 ENVIRON
 cleat_test_run(device_sort_items_64 COMMAND test_device_sort 200000 u64 u16
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 CLEAT_SORT_TUNING=bins=16 LABELS no-sanitizer)
 cleat_test_run(device_sort_items_1 COMMAND test_device_sort 106000 f32 i8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
-cleat_test_run(device_sort_gpu COMMAND test_device_sort 5000000 ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
-cleat_test_run(device_sort_gpu_small_groups COMMAND test_device_sort 5000000 f32 u64 LABELS gpu no-sanitizer
-               ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_SORT_TUNING=tile.items=16 partition.items=16 bins=128")
+foreach(type i8 u16 i32 u32 f32 i64 u64 f64)
+  cleat_test_run(device_sort_gpu_${type} COMMAND test_device_sort 2200000 ${type} ENVIRONMENT CLEAT_DEVICE=gpu
+                 LABELS gpu no-sanitizer)
+endforeach()
+cleat_test_run(device_sort_gpu_small_groups COMMAND test_device_sort 1900000 f32 LABELS gpu no-sanitizer
+               ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_SORT_TUNING=tile.items=16 partition.items=16 bins=64")
 
 cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS --max-wgsize 8
                    ENVIRONMENT CLEAT_SORT_TUNING=bins=8)

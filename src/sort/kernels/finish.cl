@@ -18,7 +18,8 @@ SORT_KERNEL(finish_jobs) {
         load_rows(BUFFER(job.from_scratch) + job.begin, job.count, rows);
         extent range = prepare_tile(&tile, rows, job.count);
         global stored *to = BUFFER(job.to_scratch) + job.begin;
-        if (range.low == range.high) {
+        /* Equal keys would queue for one counter. The shortcut's shape is too much for PoCL 5, which aborts. */
+        if (WARP_PTX && range.low == range.high) {
             _Pragma("unroll 1") for (uint i = ITEM; i < job.count; i += GROUP_ITEMS) to[i] =
                 decode(call.coding, range.low);
         } else {

@@ -148,15 +148,14 @@ INLINE void merge_block(local tile_space *tile, uint begin, uint middle, uint en
 
 INLINE void scan_counters(local tile_space *tile) {
     local uint4 *mine = tile->counter_vectors + ITEM * (ITEM_COUNTERS / 4);
-    uint4 counts[ITEM_COUNTERS / 4];
     uint total = 0;
     UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
-        counts[i] = mine[i];
-        total += counts[i].x + counts[i].y + counts[i].z + counts[i].w;
+        uint4 count = mine[i];
+        total += count.x + count.y + count.z + count.w;
     }
     uint start = group_scan(&tile->group, total);
     UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
-        uint4 count = counts[i];
+        uint4 count = mine[i]; /* PoCL 7.1 would read it again anyway, but after it is overwritten */
         mine[i] = (uint4)(start, start + count.x, start + count.x + count.y, start + count.x + count.y + count.z);
         start += count.x + count.y + count.z + count.w;
     }

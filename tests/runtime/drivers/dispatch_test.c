@@ -81,6 +81,7 @@ TEST(nor_is_one_that_cleat_did_not_load) {
 }
 
 TEST(handles_pass_between_cleat_and_the_system_loader) {
+    use_drivers("libpocl.so.2");
     setenv("OCL_ICD_VENDORS", "libpocl.so.2", true);
     void *system = dlopen("libOpenCL.so.1", RTLD_LAZY);
     if (!system || !cleat_device_at(1))
