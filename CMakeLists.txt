@@ -25,6 +25,7 @@ target_include_directories(cleat_objects PRIVATE include src)
 target_include_directories(cleat_objects SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE} ${CLEAT_XXHASH_INCLUDE})
 add_subdirectory(src/base)
 add_subdirectory(src/runtime)
+add_subdirectory(src/primitives)
 add_subdirectory(src/sort)
 add_subdirectory(src/text/strings)
 

@@ -5,6 +5,7 @@
 #define CLEAT_CLEAT_H
 
 #include <cleat/accessor.h>
+#include <cleat/array.h>
 #include <cleat/buffer.h>
 #include <cleat/devices.h>
 #include <cleat/engine.h>

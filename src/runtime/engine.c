@@ -36,7 +36,7 @@ struct cleat_engine {
 /* Never closed, since by exit a driver may be gone. */
 static _Atomic(cleat_engine *) default_engine;
 
-static cleat_status default_threads(size_t *threads) {
+cleat_status cleat_default_threads(size_t *threads) {
     const char *text = getenv("CLEAT_THREADS");
     if (!text || !*text) {
         *threads = cleat_cpu_count();
@@ -73,7 +73,7 @@ static cleat_status attach_device(cleat_engine *engine, cl_device_id id, cl_comm
 static cleat_status create_engine(cleat_engine_kind kind, cl_device_id id, cl_command_queue wrapped,
                                   cleat_engine **engine) {
     size_t threads;
-    cleat_status status = default_threads(&threads);
+    cleat_status status = cleat_default_threads(&threads);
     if (status != CLEAT_OK)
         return status;
     cleat_engine *fresh = cleat_allocate_zeroed(1, sizeof *fresh);

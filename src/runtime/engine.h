@@ -14,6 +14,9 @@ cleat_status cleat_engine_resolve(cleat_engine **engine);
 cleat_engine_kind cleat_engine_kind_of(const cleat_engine *engine);
 unsigned cleat_engine_threads(const cleat_engine *engine);
 
+/* For work that has no engine: CLEAT_THREADS, else what affinity and quota give. */
+cleat_status cleat_default_threads(size_t *threads);
+
 /* The engine's device. `auto` looks for a GPU on the first call, and remembers if there is none.
  * Fails for the host, and in the child of a fork, where a driver is unusable. */
 cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device);

@@ -8,3 +8,8 @@ NATIVE(void, NativeJobs_sort, jlong engine, jarray array, jint from, jint count,
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
 }
+
+NATIVE(void, NativeJobs_sortAt, jlong engine, jlong keys, jlong count, jint type, jbyteArray report) {
+    glue_finish_job(env, cleat_sort(glue_pointer(engine), glue_pointer(keys), (size_t)count, (cleat_type)type, 0),
+                    report);
+}

@@ -6,6 +6,10 @@ module cleat {
 
   exports cleat;
   exports cleat.cl;
+  exports cleat.mem;
+  exports cleat.text;
+  exports cleat.internal to
+      cleat.foreign;
   exports cleat.internal.opencl to
       cleat.foreign,
       org.jocl;

@@ -8,4 +8,6 @@ final class NativeJobs {
   private NativeJobs() {}
 
   static native void sort(long engine, Object array, int from, int count, int type, byte[] report);
+
+  static native void sortAt(long engine, long keys, long count, int type, byte[] report);
 }

@@ -4,6 +4,8 @@ import cleat.cl.CLException;
 import cleat.internal.Handle;
 import cleat.internal.LastChoice;
 import cleat.internal.NativeLibrary;
+import cleat.internal.Span;
+import cleat.mem.OffHeapArray;
 import java.lang.ref.Reference;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,25 @@ record Target(@Nullable Handle engine, boolean strict) {
       }
       LastChoice.inJava("the JDK took over: " + e.getMessage());
       return false;
+    } finally {
+      if (engine != null) {
+        engine.release();
+      }
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Sorts an off-heap array where it lies. */
+  void sort(OffHeapArray keys, int type) {
+    Span span = Span.of(keys);
+    long address = engine == null ? 0 : engine.acquire();
+    try {
+      long first = span.acquireForWrite();
+      try {
+        NativeJobs.sortAt(address, first, keys.length(), type, LastChoice.report());
+      } finally {
+        span.release();
+      }
     } finally {
       if (engine != null) {
         engine.release();

@@ -1,6 +1,9 @@
 package cleat;
 
 import cleat.internal.LastChoice;
+// #each
+import cleat.mem.$Type$Array;
+// #end
 import java.util.Arrays;
 
 /**
@@ -43,6 +46,11 @@ public final class Cleat {
   /** As {@link Arrays#sort($type$[], int, int)}, with the same exceptions. */
   public static void sort($type$[] a, int fromIndex, int toIndex) {
     $Type$Sort.sort(Target.DEFAULT, a, fromIndex, toIndex);
+  }
+
+  /** Sorts an off-heap array or slice without a copy, as {@link Arrays#sort($type$[])} would. */
+  public static void sort($Type$Array a) {
+    Target.DEFAULT.sort(a, $CODE$);
   }
 
   // #end

@@ -3,6 +3,9 @@ package cleat;
 import cleat.internal.CStrings;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
+// #each
+import cleat.mem.$Type$Array;
+// #end
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Arrays;
@@ -90,6 +93,11 @@ public final class Engine implements AutoCloseable {
   public void sort($type$[] a, int fromIndex, int toIndex) {
     handle.checkOpen();
     $Type$Sort.sort(target, a, fromIndex, toIndex);
+  }
+
+  /** Sorts an off-heap array or slice without a copy, as {@link Arrays#sort($type$[])} would. */
+  public void sort($Type$Array a) {
+    target.sort(a, $CODE$);
   }
 
   // #end

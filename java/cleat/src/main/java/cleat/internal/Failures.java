@@ -1,6 +1,8 @@
 package cleat.internal;
 
 import cleat.cl.CLException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** The one place where a status of the C library becomes an exception. */
 final class Failures {
@@ -9,6 +11,7 @@ final class Failures {
   static final int NO_DEVICE = 3;
   private static final int UNSUPPORTED = 4;
   private static final int BUILD = 5;
+  private static final int FILE = 8;
 
   private static final int CL_DEVICE_NOT_FOUND = -1;
   private static final int CL_OUT_OF_RESOURCES = -5;
@@ -28,6 +31,7 @@ final class Failures {
     return switch (status) {
       case ARGUMENT -> new IllegalArgumentException(message);
       case UNSUPPORTED -> new UnsupportedOperationException(message);
+      case FILE -> new UncheckedIOException(message, new IOException(message));
       default -> new CLException(message, driverError != 0 ? driverError : nearestCode(status));
     };
   }

@@ -1,0 +1,39 @@
+/* The inner loops of the bulk operations: a table for each instruction set and element type. */
+#ifndef CLEAT_PRIMITIVES_HOST_LOOPS_H
+#define CLEAT_PRIMITIVES_HOST_LOOPS_H
+
+#include <cleat/types.h>
+
+typedef enum cleat_update {
+    CLEAT_UPDATE_FILL,
+    CLEAT_UPDATE_COPY,
+    CLEAT_UPDATE_ADD,
+    CLEAT_UPDATE_SUBTRACT,
+    CLEAT_UPDATE_MULTIPLY,
+    CLEAT_UPDATE_SCALE,
+    CLEAT_UPDATE_MULTIPLY_ADD,
+    CLEAT_UPDATE_COUNT
+} cleat_update;
+
+/* Room for one element or total, or for a least and a greatest element side by side. */
+typedef union cleat_scalars {
+    uint64_t integers[2];
+    double floats[2];
+} cleat_scalars;
+
+/* `in` is `out`, or does not overlap it. */
+typedef void cleat_update_loop(void *out, const void *in, size_t count, const cleat_scalars *scalar);
+
+/* Only a dot product reads `b`. */
+typedef void cleat_reduce_loop(const void *a, const void *b, size_t count, void *result);
+
+typedef struct cleat_loops {
+    size_t element_bytes;
+    cleat_update_loop *update[CLEAT_UPDATE_COUNT];
+    cleat_reduce_loop *sum, *dot, *min_max;
+} cleat_loops;
+
+/* Each is indexed by cleat_type. */
+extern const cleat_loops *const cleat_loops_portable[], *const cleat_loops_avx2[], *const cleat_loops_avx512[];
+
+#endif
