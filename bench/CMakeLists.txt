@@ -24,3 +24,5 @@ if(CMAKE_CUDA_COMPILER)
   target_compile_features(bench_sort_gpu PRIVATE cuda_std_17)
   target_link_libraries(bench_sort_gpu PRIVATE cleat)
 endif()
+
+add_subdirectory(calls)

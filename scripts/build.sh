@@ -50,6 +50,13 @@ build_jars() {
     collect_jars cleat "$@"
 }
 
+# As build_jars bench, and puts JMH and the Java peers in build/bench-jars.
+build_jmh_jars() {
+    quietly maven -Dmaven.test.skip -pl cleat,bench package org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
+        -DincludeScope=runtime -DexcludeGroupIds=cleat -Dmdep.stripVersion -DoutputDirectory="$BUILD/bench-jars"
+    collect_jars cleat bench
+}
+
 has_gpu() { "$BUILD/bin/cleat" sort --device gpu </dev/null &>/dev/null; }
 
 install_vqsort() {
