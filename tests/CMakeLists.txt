@@ -43,6 +43,6 @@ function(cleat_test name)
   cleat_test_run(${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder base runtime sort cli)
+foreach(folder base runtime sort text/match cli)
   add_subdirectory(${folder})
 endforeach()

@@ -11,6 +11,8 @@
 
 #include <cleat/match.h>
 
+#include "text/match/word_list.h"
+
 /* What the bytes on either side of a match must be. */
 typedef enum cleat_border { CLEAT_BORDER_ANY, CLEAT_BORDER_WORD, CLEAT_BORDER_LINE, CLEAT_BORDER_KINDS } cleat_border;
 
@@ -28,6 +30,7 @@ typedef struct cleat_dictionary {
     bool folds;  /* the words hold no capitals, and a text's must be lowered */
     uint32_t count;
     uint32_t shortest, longest; /* lengths; 0 without words */
+    uint32_t deepest;           /* the greatest depth */
     size_t total_bytes;
     uint8_t *bytes;    /* the words end to end, by rank */
     cleat_word *words; /* by rank */
@@ -42,15 +45,11 @@ typedef struct cleat_dictionary {
 
 const cleat_dictionary *cleat_matcher_dictionary(const cleat_matcher *matcher);
 
-/* `order` lists every index of `list` so that the words, folded if `folds`, ascend, and equal ones by index.
- * Anything else is CLEAT_ERROR_ARGUMENT. Destroy the dictionary whatever the status. */
-cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_string_table *list, const uint32_t *order,
+/* `order` lists every index of `list` so that the words ascend, and equal ones by index. Anything else is
+ * CLEAT_ERROR_ARGUMENT. If `folds`, the list must be folded already. Destroy the dictionary whatever the status. */
+cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_word_list *list, const uint32_t *order,
                                    bool folds);
 void cleat_dictionary_destroy(cleat_dictionary *dictionary);
-
-static inline uint8_t cleat_fold(uint8_t byte) {
-    return (uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte;
-}
 
 static inline bool cleat_border_passes(cleat_border border, uint8_t byte) {
     if (border == CLEAT_BORDER_WORD)
