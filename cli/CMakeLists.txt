@@ -1,6 +1,7 @@
 # All but main(), so that tests can reach the parts.
 add_library(cleat_cli STATIC
   buffer.c
+  check.c
   devices.c
   doctor.c
   draft.c
@@ -29,6 +30,7 @@ add_library(cleat_cli STATIC
   sort.c
 )
 target_include_directories(cleat_cli PUBLIC .)
+target_include_directories(cleat_cli SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
 target_link_libraries(cleat_cli PUBLIC cleat_static Threads::Threads m)
 
 add_executable(cleat_command main.c)

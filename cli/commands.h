@@ -2,6 +2,7 @@
 #ifndef CLEAT_CLI_COMMANDS_H
 #define CLEAT_CLI_COMMANDS_H
 
+int command_check(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 int command_sort(int argc, char **argv);

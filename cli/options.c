@@ -12,7 +12,7 @@ enum { MAX_OPTIONS = 64, HELP_COLUMN = 26 };
 enum { OPTION_DEVICE = 1024, OPTION_THREADS, OPTION_VERBOSE, OPTION_HELP };
 
 static const command_option SHARED_OPTIONS[] = {
-    {OPTION_DEVICE, "device", "NAME", "auto, host, gpu, opencl-cpu, an index, or part of a name"},
+    {OPTION_DEVICE, "device", "NAME", "auto, host, gpu, opencl-cpu, opencl, an index, or part of a name"},
     {OPTION_THREADS, "threads", "N", "use at most N host threads"},
     {OPTION_VERBOSE, "verbose", NULL, "say more about the work"},
     {OPTION_HELP, "help", NULL, "show this help"},

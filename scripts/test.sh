@@ -46,6 +46,7 @@ test_examples() {
         "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -I"$ROOT/include" "$example" -o "$program" \
             -L"$BUILD/lib" -Wl,-rpath,"$BUILD/lib" -lcleat
         "$program"
+        "${CXX:-c++}" -std=c++11 -Wall -Wextra -Wpedantic -Werror -I"$ROOT/include" -fsyntax-only -x c++ "$example"
     done
     for example in "$ROOT"/examples/java/*.java; do
         "$JAVA_HOME/bin/java" --module-path "$BUILD/jars/cleat.jar" --add-modules cleat --enable-native-access=cleat \
@@ -59,6 +60,7 @@ test_examples() {
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done
+need g++ has "${CXX:-c++}"
 set_up c java tests
 for part; do
     started=$SECONDS

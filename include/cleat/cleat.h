@@ -9,6 +9,7 @@
 #include <cleat/buffer.h>
 #include <cleat/devices.h>
 #include <cleat/engine.h>
+#include <cleat/kernel.h>
 #include <cleat/match.h>
 #include <cleat/sort.h>
 #include <cleat/status.h>

@@ -7,8 +7,8 @@
 
 typedef struct cleat_engine cleat_engine;
 
-/* `selector` is "auto", "host" (or "cpu"), "gpu", "opencl-cpu", an index from cleat_device_at, or part of a
- * device's name in any letter case. NULL means CLEAT_DEVICE, else "auto".
+/* `selector` is "auto", "host" (or "cpu"), "gpu", "opencl-cpu", "opencl" (a GPU, else any device), an index from
+ * cleat_device_at, or part of a device's name in any letter case. NULL means CLEAT_DEVICE, else "auto".
  * "auto" and "host" load no driver here. A named device is strict: its work never moves to the host. */
 CLEAT_API cleat_status cleat_engine_open(const char *selector, cleat_engine **engine);
 

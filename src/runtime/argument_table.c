@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "runtime/driver.h"
 
+/* PoCL renames whatever has the name of a built-in function, such as `length`. */
+static const char *as_written(const char *name) {
+    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+}
+
 static cl_int write_text(FILE *out, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
     size_t bytes = 0;
     cl_int code = CL->clGetKernelArgInfo(kernel, index, what, 0, NULL, &bytes);
@@ -14,7 +19,7 @@ static cl_int write_text(FILE *out, cl_kernel kernel, cl_uint index, cl_kernel_a
     if (code == CL_SUCCESS)
         code = text ? CL->clGetKernelArgInfo(kernel, index, what, bytes, text, NULL) : CL_OUT_OF_HOST_MEMORY;
     if (code == CL_SUCCESS)
-        (void)fprintf(out, "\t%s", text);
+        (void)fprintf(out, "\t%s", as_written(text));
     free(text);
     return code;
 }

@@ -10,19 +10,19 @@
 /* Below this, the driver's own copy of pageable memory is as quick as staging, and pins nothing. */
 enum { MIN_STAGED_BYTES = 1 << 20 };
 
-cleat_status cleat_buffer_inspect(const cleat_device *device, cl_mem buffer, const char *name, size_t *bytes,
+cleat_status cleat_buffer_inspect(cl_context context, cl_mem buffer, const char *name, size_t *bytes,
                                   cl_mem_flags *flags) {
-    cl_context context = NULL;
+    cl_context owner = NULL;
     cl_mem_object_type kind = 0;
     if (!buffer)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL", name);
-    if (CL->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) != CL_SUCCESS ||
+    if (CL->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL) != CL_SUCCESS ||
         CL->clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof kind, &kind, NULL) != CL_SUCCESS ||
         CL->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof *flags, flags, NULL) != CL_SUCCESS ||
         CL->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL) != CL_SUCCESS ||
         kind != CL_MEM_OBJECT_BUFFER)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is not an OpenCL buffer", name);
-    if (context != device->context)
+    if (owner != context)
         return cleat_fail(CLEAT_ERROR_ARGUMENT,
                           "%s belongs to another context than the engine; wrap a queue of its own context", name);
     return CLEAT_OK;
@@ -122,7 +122,7 @@ static cleat_status prepare(cleat_engine *engine, cleat_transfer *transfer) {
     cl_mem_flags flags;
     cleat_status status = find_device(engine, transfer);
     if (status == CLEAT_OK)
-        status = cleat_buffer_inspect(transfer->device, transfer->buffer, "the buffer", &held, &flags);
+        status = cleat_buffer_inspect(transfer->device->context, transfer->buffer, "the buffer", &held, &flags);
     if (status != CLEAT_OK)
         return status;
     if (transfer->offset > held || transfer->bytes > held - transfer->offset)

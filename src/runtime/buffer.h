@@ -6,8 +6,8 @@
 
 #include "runtime/transfer.h"
 
-/* Refuses all but a buffer of the device's context, and gives its size and flags. `name` is for the message. */
-cleat_status cleat_buffer_inspect(const cleat_device *device, cl_mem buffer, const char *name, size_t *bytes,
+/* Refuses all but a buffer of the context, and gives its size and flags. `name` is for the message. */
+cleat_status cleat_buffer_inspect(cl_context context, cl_mem buffer, const char *name, size_t *bytes,
                                   cl_mem_flags *flags);
 
 /* Gives a new buffer its content. `whole` covers all of it, on a queue of the device's own, and has no `host`. */

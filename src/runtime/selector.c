@@ -35,6 +35,8 @@ static int fit(const cleat_found_device *device, const char *selector) {
         return info->kind == CLEAT_DEVICE_GPU ? 2 + device->discrete : (device->type & CL_DEVICE_TYPE_GPU) != 0;
     if (equals(selector, "opencl-cpu"))
         return info->kind == CLEAT_DEVICE_OPENCL_CPU ? 2 : (device->type & CL_DEVICE_TYPE_CPU) != 0;
+    if (equals(selector, "opencl"))
+        return 1 + fit(device, "gpu");
     if (contains(info->name, selector))
         return 2 + equals(info->name, selector);
     return contains(info->platform, selector);

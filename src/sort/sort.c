@@ -6,6 +6,7 @@
 
 #include "base/accessor.h"
 #include "base/memory.h"
+#include "runtime/buffer.h"
 #include "runtime/driver.h"
 #include "sort/choice.h"
 #include "sort/host/host_sort.h"
@@ -120,21 +121,11 @@ cleat_status cleat_sort_accessor(cleat_engine *engine, const cleat_accessor *key
 }
 
 static cleat_status check_buffer(const cleat_device *device, cl_mem keys, size_t offset, cleat_sort_request request) {
-    cl_context context = NULL;
-    cl_mem_object_type kind = 0;
-    cl_mem_flags access = 0;
-    size_t bytes = 0;
-    if (!keys)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the buffer of keys is NULL");
-    if (CL->clGetMemObjectInfo(keys, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(keys, CL_MEM_TYPE, sizeof kind, &kind, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(keys, CL_MEM_FLAGS, sizeof access, &access, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(keys, CL_MEM_SIZE, sizeof bytes, &bytes, NULL) != CL_SUCCESS ||
-        kind != CL_MEM_OBJECT_BUFFER)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "keys is not an OpenCL buffer");
-    if (context != device->context)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT,
-                          "the buffer belongs to another context than the engine; wrap a queue of its own context");
+    cl_mem_flags access;
+    size_t bytes;
+    cleat_status status = cleat_buffer_inspect(device->context, keys, "the buffer of keys", &bytes, &access);
+    if (status != CLEAT_OK)
+        return status;
     if (access & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the buffer is %s-only for kernels, and a sort needs CL_MEM_READ_WRITE",
                           access & CL_MEM_READ_ONLY ? "read" : "write");

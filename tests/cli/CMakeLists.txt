@@ -9,3 +9,7 @@ foreach(part text binary output usage)
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/sort_${part}.py
     ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
 endforeach()
+
+cleat_test_run(cli_check
+  COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/check.py
+  ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)

@@ -6,6 +6,6 @@ cleat_test(janitor janitor_test.c)
 cleat_test(no_gpu no_gpu_test.c)
 
 add_subdirectory(fake_gpu)
-foreach(name engine pool program round_trip)
+foreach(name buffer engine kernel pool program round_trip)
   cleat_fake_gpu_test(${name} ${name}_test.c)
 endforeach()

@@ -6,6 +6,13 @@
 /* A kernel uses few of these, and may be built with -Werror. */
 #define CLEAT_FUNCTION static inline __attribute__((unused))
 
+/* Inlining a function that returns a struct leaves a hint in the code that Oclgrind cannot run. Its target is SPIR. */
+#if defined(__SPIR__) && !defined(cl_intel_subgroups)
+#define CLEAT_STRUCT_FUNCTION static __attribute__((unused, noinline))
+#else
+#define CLEAT_STRUCT_FUNCTION CLEAT_FUNCTION
+#endif
+
 /* A table from cleat_string_table_upload, which a kernel takes as `global const cleat_strings *`. The count is followed
  * by count + 1 offsets from the table's start. */
 typedef struct cleat_strings {
@@ -22,7 +29,7 @@ typedef struct cleat_span {
     ulong begin, end;
 } cleat_span;
 
-CLEAT_FUNCTION cleat_string cleat_string_of(global const void *bytes, ulong length) {
+CLEAT_STRUCT_FUNCTION cleat_string cleat_string_of(global const void *bytes, ulong length) {
     cleat_string string = {(global const uchar *)bytes, length};
     return string;
 }
@@ -32,7 +39,7 @@ CLEAT_FUNCTION ulong cleat_strings_count(global const cleat_strings *table) {
 }
 
 /* The empty string past the last. */
-CLEAT_FUNCTION cleat_string cleat_strings_at(global const cleat_strings *table, ulong index) {
+CLEAT_STRUCT_FUNCTION cleat_string cleat_strings_at(global const cleat_strings *table, ulong index) {
     if (index >= table->count)
         return cleat_string_of(table, 0);
     global const ulong *offsets = (global const ulong *)(table + 1) + index;
@@ -87,7 +94,7 @@ CLEAT_FUNCTION ulong cleat_string_hash(cleat_string string) {
 
 /* This work-item's share of `total` things, among all the items of the launch. The shares follow each other, cover
  * everything once, and differ in size by one at most; with more items than things, the last ones are empty. */
-CLEAT_FUNCTION cleat_span cleat_split(ulong total) {
+CLEAT_STRUCT_FUNCTION cleat_span cleat_split(ulong total) {
     ulong item = 0, items = 1;
     for (uint axis = 0; axis < get_work_dim(); axis++) {
         item += items * (get_global_id(axis) - get_global_offset(axis));
@@ -99,6 +106,7 @@ CLEAT_FUNCTION cleat_span cleat_split(ulong total) {
     return share;
 }
 
+#undef CLEAT_STRUCT_FUNCTION
 #undef CLEAT_FUNCTION
 
 #endif
