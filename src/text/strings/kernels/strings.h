@@ -6,8 +6,9 @@
 /* A kernel uses few of these, and may be built with -Werror. */
 #define CLEAT_FUNCTION static inline __attribute__((unused))
 
-/* Inlining a function that returns a struct leaves a hint in the code that Oclgrind cannot run. Its target is SPIR. */
-#if defined(__SPIR__) && !defined(cl_intel_subgroups)
+/* Inlining a function that returns a struct leaves a hint in the code that Oclgrind cannot run. No real device has
+ * both Intel's extensions and AMD's, as it claims to. */
+#if defined(cl_intel_subgroups) && defined(cl_amd_media_ops)
 #define CLEAT_STRUCT_FUNCTION static __attribute__((unused, noinline))
 #else
 #define CLEAT_STRUCT_FUNCTION CLEAT_FUNCTION
