@@ -15,6 +15,15 @@ target_compile_features(bench_sort_command PRIVATE cxx_std_17)
 target_link_libraries(bench_sort_command PRIVATE cleat)
 add_dependencies(bench_sort_command cleat_command)
 
+# scripts/bench/match.sh builds the aho-corasick crate.
+find_library(CLEAT_HYPERSCAN_LIBRARY hs)
+find_library(CLEAT_AHO_CORASICK_LIBRARY aho_corasick_peer PATHS ${PROJECT_BINARY_DIR}/cargo/release)
+if(CLEAT_HYPERSCAN_LIBRARY AND CLEAT_AHO_CORASICK_LIBRARY)
+  add_executable(bench_match_host match_host.cc)
+  target_compile_features(bench_match_host PRIVATE cxx_std_17)
+  target_link_libraries(bench_match_host PRIVATE cleat ${CLEAT_HYPERSCAN_LIBRARY} ${CLEAT_AHO_CORASICK_LIBRARY})
+endif()
+
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# ./dev bench match [host]
+set -euo pipefail
+# shellcheck source=scripts/build.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
+
+INPUTS=$BUILD/inputs
+
+make_inputs() {
+    [[ ! -f $INPUTS/logs.txt ]] || return 0
+    need dict-gcide test -f /usr/share/dictd/gcide.dict.dz
+    need wamerican test -f /usr/share/dict/american-english
+    need wamerican-huge test -f /usr/share/dict/american-english-huge
+    set_up
+    say "writing the texts and word lists, in build/inputs"
+    python3 "$ROOT/scripts/match_inputs.py" "$INPUTS"
+}
+
+bench_host() {
+    need libhyperscan-dev has_header hs/hs.h
+    need cargo has cargo
+    set_up
+    RUSTFLAGS="-C target-cpu=native" quietly cargo build --release \
+        --manifest-path "$ROOT/bench/aho_corasick/Cargo.toml" --target-dir "$BUILD/cargo"
+    run_benchmark match_host "$INPUTS"
+}
+
+(($#)) || set -- host
+for part; do
+    declare -F "bench_$part" >/dev/null || fail "bench match has no part \"$part\"; it has host"
+done
+need g++ has "${CXX:-c++}"
+set_up c
+build_c cleat_command
+make_inputs
+for part; do "bench_$part"; done
