@@ -10,10 +10,12 @@ else()
 endif()
 
 enable_language(CXX)
-add_executable(bench_sort_command sort_command.cc)
-target_compile_features(bench_sort_command PRIVATE cxx_std_17)
-target_link_libraries(bench_sort_command PRIVATE cleat)
-add_dependencies(bench_sort_command cleat_command)
+foreach(name sort_command match_command)
+  add_executable(bench_${name} ${name}.cc)
+  target_compile_features(bench_${name} PRIVATE cxx_std_17)
+  target_link_libraries(bench_${name} PRIVATE cleat)
+  add_dependencies(bench_${name} cleat_command)
+endforeach()
 
 # scripts/bench/match.sh builds the aho-corasick crate.
 find_library(CLEAT_HYPERSCAN_LIBRARY hs)

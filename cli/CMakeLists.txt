@@ -7,7 +7,17 @@ add_library(cleat_cli STATIC
   draft.c
   encoding.c
   input.c
+  json.c
   lines.c
+  match.c
+  match/arguments.c
+  match/colors.c
+  match/count.c
+  match/files.c
+  match/printer.c
+  match/search.c
+  match/source.c
+  match/words.c
   messages.c
   numbers/binary.c
   numbers/complaints.c

@@ -7,6 +7,7 @@
 #include <cleat/cleat.h>
 
 #include "commands.h"
+#include "json.h"
 #include "messages.h"
 #include "options.h"
 
@@ -26,35 +27,11 @@ static const char *kind_name(cleat_device_kind kind) {
     return NAMES[kind];
 }
 
-/* The bytes in the well-formed UTF-8 character that starts here, or 0. */
-static size_t character_bytes(const unsigned char *text) {
-    static const uint32_t SMALLEST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    size_t bytes = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & (0x7fu >> bytes);
-    for (size_t i = 1; i < bytes; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3fu);
-    }
-    return code >= SMALLEST[bytes] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? bytes : 0;
-}
-
-/* A driver's strings and the names of files may hold any bytes. */
 static void print_json_string(const char *text) {
-    putchar('"');
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t bytes = character_bytes(at);
-        if (bytes == 0 || *at < ' ')
-            printf("\\u%04x", bytes ? *at : 0xfffd);
-        else
-            printf("%s%.*s", *at == '"' || *at == '\\' ? "\\" : "", (int)bytes, (const char *)at);
-        at += bytes ? bytes : 1;
-    }
-    putchar('"');
+    buffer quoted = {0};
+    append_json_string(&quoted, text, strlen(text));
+    fwrite(quoted.bytes, 1, quoted.size, stdout);
+    buffer_free(&quoted);
 }
 
 static void print_json_device(size_t index, const cleat_device_info *device) {

@@ -8,7 +8,7 @@
 
 #include "messages.h"
 
-enum { MAX_OPTIONS = 64, HELP_COLUMN = 26 };
+enum { MAX_OPTIONS = 64, HELP_COLUMN = 29 };
 enum { OPTION_DEVICE = 1024, OPTION_THREADS, OPTION_VERBOSE, OPTION_HELP };
 
 static const command_option SHARED_OPTIONS[] = {
@@ -25,10 +25,15 @@ typedef struct getopt_tables {
     size_t name_count;
 } getopt_tables;
 
+static int value_rule(const command_option *option) {
+    if (!option->value)
+        return no_argument;
+    return option->value[0] == '[' ? optional_argument : required_argument;
+}
+
 static void add_options(getopt_tables *tables, const command_option *option) {
     for (; option && option->id && tables->name_count < MAX_OPTIONS; option++) {
-        tables->names[tables->name_count++] =
-            (struct option){option->name, option->value ? required_argument : no_argument, NULL, option->id};
+        tables->names[tables->name_count++] = (struct option){option->name, value_rule(option), NULL, option->id};
         if (option->id >= FIRST_LONG_OPTION)
             continue;
         char *letter = strchr(tables->letters, '\0');
@@ -40,7 +45,8 @@ static void add_options(getopt_tables *tables, const command_option *option) {
 static void print_options(const command_option *option) {
     for (; option && option->id; option++) {
         int columns = option->id < FIRST_LONG_OPTION ? printf("  -%c, ", option->id) : printf("      ");
-        columns += printf("--%s %s", option->name, option->value ? option->value : "");
+        columns += printf("--%s%s%s", option->name, value_rule(option) == required_argument ? " " : "",
+                          option->value ? option->value : "");
         printf("%*s%s\n", columns < HELP_COLUMN ? HELP_COLUMN - columns : 1, "", option->help);
     }
 }

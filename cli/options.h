@@ -11,7 +11,7 @@ enum { NO_MORE_OPTIONS = -1, FIRST_LONG_OPTION = 256 };
 typedef struct command_option {
     int id;            /* the short form's letter, or FIRST_LONG_OPTION and up where there is none */
     const char *name;  /* the long form, without its dashes */
-    const char *value; /* what --help calls the value; NULL if the option takes none */
+    const char *value; /* what --help calls the value; NULL if there is none, and like "[=WHEN]" if it is optional */
     const char *help;
 } command_option;
 

@@ -13,3 +13,9 @@ endforeach()
 cleat_test_run(cli_check
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/check.py
   ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
+
+foreach(part grep words reports streams)
+  cleat_test_run(cli_match_${part}
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/match_${part}.py
+    ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
+endforeach()

@@ -43,6 +43,9 @@ class CommandTest(unittest.TestCase):
     def sort(self, *arguments: str, stdin: bytes = b"") -> bytes:
         return self.output_of(self.cleat("sort", *arguments, stdin=stdin))
 
+    def match(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return self.output_of(self.cleat("match", *arguments, stdin=stdin))
+
     def output_of(self, result: subprocess.CompletedProcess[bytes]) -> bytes:
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         return result.stdout

@@ -1,0 +1,249 @@
+#include "words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "encoding.h"
+#include "input.h"
+#include "messages.h"
+#include "output.h"
+
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+/* The words so far, as a string column. */
+typedef struct word_pile {
+    buffer bytes, offsets;
+    bool raw, has_empty;
+    unsigned flags;
+} word_pile;
+
+static void add_word(word_pile *pile, const char *word, size_t length) {
+    if (!length) {
+        pile->has_empty = pile->raw;
+        return;
+    }
+    buffer_append(&pile->bytes, word, length);
+    buffer_append(&pile->offsets, &(int64_t){(int64_t)pile->bytes.size}, sizeof(int64_t));
+}
+
+static const char *end_of_word(const char *word, const char *end, char separator) {
+    const char *found = memchr(word, separator, (size_t)(end - word));
+    return found ? found : end;
+}
+
+/* Every newline separates two words, so a text that ends with one ends with the empty word. */
+static void add_lines(word_pile *pile, const char *text, size_t size) {
+    for (const char *word = text, *end = text; end < text + size || word == text; word = end + 1) {
+        end = end_of_word(word, text + size, '\n');
+        add_word(pile, word, (size_t)(end - word));
+    }
+}
+
+static bool starts_with(const char *text, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static void recode_as_utf8(buffer *list) {
+    encoding found = detect_encoding(list->bytes, list->size < INPUT_HEAD_BYTES ? list->size : INPUT_HEAD_BYTES);
+    if (found.unit_bytes == 1)
+        return;
+    buffer utf8 = {0};
+    size_t used = 0;
+    char *to = buffer_room(&utf8, list->size * UTF8_GROWTH);
+    utf8.size = convert_to_utf8(found, list->bytes, list->size, true, to, &used);
+    buffer_free(list);
+    *list = utf8;
+}
+
+static bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+/* Drops what an editor adds. Blanks may be meant, as in " of ", so they stay, with a notice. */
+static void add_cleaned_list(word_pile *pile, buffer *list, const char *name) {
+    recode_as_utf8(list);
+    const char *last = list->bytes + list->size;
+    if (list->size >= 2 && last[-1] == DOS_END_OF_FILE && (last[-2] == '\n' || last[-2] == '\r'))
+        last--;
+    char separator = memchr(list->bytes, '\n', list->size) ? '\n' : '\r';
+    size_t line = 1, first_padded = 0, padded = 0;
+    for (const char *next = list->bytes; next < last; line++) {
+        const char *word = next, *end = end_of_word(word, last, separator);
+        next = end + 1;
+        /* Lists that were joined with cat have a mark at the start of each. */
+        if (starts_with(word, (size_t)(end - word), UTF8_MARK))
+            word += strlen(UTF8_MARK);
+        while (end > word && end[-1] == '\r')
+            end--;
+        if (end > word && (is_blank(*word) || is_blank(end[-1])) && padded++ == 0)
+            first_padded = line;
+        add_word(pile, word, (size_t)(end - word));
+    }
+    if (padded)
+        notice("%s:%zu: a space or tab at the edge of a word must match too (%zu in the list); trim it, or pass "
+               "--raw-words if it is meant",
+               name, first_padded, padded);
+}
+
+/* Also if one byte of the magic is wrong, or the file ends within it: that is damage, and no list of words. */
+static bool is_saved(const buffer *file) {
+    size_t length = strlen(CLEAT_MATCHER_MAGIC), wrong = 0;
+    for (size_t i = 0; i < length && i < file->size; i++)
+        wrong += file->bytes[i] != CLEAT_MATCHER_MAGIC[i];
+    if (file->size <= length)
+        return file->size >= length / 2 && wrong == 0;
+    return wrong == 0 || (wrong == 1 && memchr(file->bytes, '\0', file->size));
+}
+
+static cleat_matcher *load_saved(const buffer *saved, const char *name) {
+    cleat_matcher *matcher = NULL;
+    if (cleat_matcher_load(saved->bytes, saved->size, &matcher) != CLEAT_OK)
+        fail("%s: %s", name, cleat_last_error());
+    const cleat_string_column *column = cleat_string_table_column(cleat_matcher_words(matcher));
+    if (memchr(column->bytes, '\n', column->byte_count))
+        fail("%s: a word of this dictionary holds a line break, and the command searches line by line", name);
+    return matcher;
+}
+
+static void add_saved(word_pile *pile, const cleat_matcher *saved) {
+    const cleat_string_table *table = cleat_matcher_words(saved);
+    for (size_t i = 0, length = 0; i < cleat_string_table_count(table); i++) {
+        const char *word = cleat_string_table_at(table, i, &length);
+        add_word(pile, word, length);
+    }
+    pile->flags |= cleat_matcher_flags(saved);
+}
+
+/* Returns the matcher of a saved dictionary. The words of a list go on the pile. */
+static cleat_matcher *read_list(word_pile *pile, const char *path) {
+    input source;
+    buffer list = {0};
+    input_open(&source, path);
+    input_peek(&source);
+    input_read_rest(&source, &list);
+    input_close(&source);
+
+    cleat_matcher *saved = NULL;
+    if (is_saved(&list))
+        saved = load_saved(&list, source.name);
+    else if (!pile->raw)
+        add_cleaned_list(pile, &list, source.name);
+    else if (list.size)
+        add_lines(pile, list.bytes, list.size - (list.bytes[list.size - 1] == '\n'));
+    buffer_free(&list);
+    return saved;
+}
+
+static cleat_matcher *compile_pile(const word_pile *pile) {
+    cleat_string_column column = {pile->bytes.bytes, pile->bytes.size, pile->offsets.bytes, CLEAT_I64,
+                                  pile->offsets.size / sizeof(int64_t) - 1};
+    cleat_string_table *table = NULL;
+    cleat_matcher *matcher = NULL;
+    require_ok(cleat_string_table_wrap(&column, &table));
+    require_ok(cleat_matcher_compile(table, pile->flags, &matcher));
+    cleat_string_table_close(table);
+    return matcher;
+}
+
+static cleat_matcher *gather_words(const match_request *request, word_pile *pile) {
+    for (size_t i = 0; i < request->word_count; i++) {
+        const char *value = request->words[i].value;
+        if (!request->words[i].is_path) {
+            if (!*value && !pile->raw)
+                notice("the empty word of -e is ignored; with --raw-words it matches every line");
+            add_lines(pile, value, strlen(value));
+            continue;
+        }
+        cleat_matcher *saved = read_list(pile, value);
+        if (!saved)
+            continue;
+        if (request->word_count == 1 && !(pile->flags & ~cleat_matcher_flags(saved)))
+            return saved;
+        add_saved(pile, saved);
+        cleat_matcher_free(saved);
+    }
+    return compile_pile(pile);
+}
+
+static void survey(word_list *words) {
+    const cleat_string_table *table = cleat_matcher_words(words->matcher);
+    size_t first_length = 0;
+    const char *first = cleat_string_table_at(table, 0, &first_length);
+    words->count = cleat_string_table_count(table);
+    words->varied = words->has_empty && words->count;
+    for (size_t i = 0, length = 0; i < words->count; i++) {
+        const char *word = cleat_string_table_at(table, i, &length);
+        words->starts[(unsigned char)*word] = true;
+        words->varied = words->varied || length != first_length || memcmp(word, first, length) != 0;
+        if (length > words->longest)
+            words->longest = length;
+    }
+}
+
+static bool is_ascii(const cleat_string_column *column) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < column->byte_count; i++)
+        bits |= ((const unsigned char *)column->bytes)[i];
+    return bits < 0x80;
+}
+
+word_list load_words(const match_request *request) {
+    word_pile pile = {.raw = request->raw_words, .flags = request->ignore_case ? CLEAT_MATCH_IGNORE_CASE : 0};
+    buffer_room(&pile.bytes, 1);
+    buffer_append(&pile.offsets, &(int64_t){0}, sizeof(int64_t));
+    word_list words = {.matcher = gather_words(request, &pile)};
+    words.has_empty = pile.has_empty;
+    buffer_free(&pile.bytes);
+    buffer_free(&pile.offsets);
+
+    survey(&words);
+    if (request->ignore_case && !is_ascii(cleat_string_table_column(cleat_matcher_words(words.matcher))))
+        notice("-i folds only the ASCII letters, and some words hold non-ASCII bytes; list those words in each case");
+    return words;
+}
+
+static void protect_lists(const match_request *request, const output *sink) {
+    struct stat file;
+    for (const word_argument *list = request->words; list < request->words + request->word_count; list++)
+        if (list->is_path && stat(list->value, &file) == 0 && output_replaces(sink, &file))
+            fail("--save would replace its own input %s; give it another name", list->value);
+}
+
+void save_words(const word_list *words, const match_request *request) {
+    if (words->has_empty)
+        fail("a dictionary cannot hold the empty word; remove it, or leave out --raw-words");
+    buffer saved = {0};
+    size_t bytes = 0;
+    require_ok(cleat_matcher_save(words->matcher, NULL, 0, &bytes));
+    require_ok(cleat_matcher_save(words->matcher, buffer_room(&saved, bytes), bytes, &saved.size));
+    output sink;
+    output_open(&sink, request->save_path);
+    protect_lists(request, &sink);
+    output_write(&sink, saved.bytes, saved.size);
+    output_commit(&sink);
+    buffer_free(&saved);
+}
+
+static int mark_original(void *repeats, const cleat_match *matches, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((bool *)repeats)[matches[i].word] = false;
+    return 0;
+}
+
+/* A match names the first of equal words, so those are what a search of the list for itself finds. */
+bool *find_repeats(const word_list *words, cleat_engine *engine) {
+    bool *repeats = malloc(words->count + 1);
+    if (!repeats)
+        fail("out of memory");
+    buffer list = {0};
+    for (size_t i = 0, length = 0; i < words->count; i++) {
+        const char *word = cleat_string_table_at(cleat_matcher_words(words->matcher), i, &length);
+        buffer_append(&list, word, length);
+        buffer_append(&list, "\n", 1);
+        repeats[i] = true;
+    }
+    require_ok(cleat_match_find(engine, words->matcher, list.bytes, list.size, CLEAT_MATCH_LEFTMOST_LONGEST,
+                                CLEAT_MATCH_WHOLE_LINES, mark_original, repeats));
+    buffer_free(&list);
+    return repeats;
+}
