@@ -1,5 +1,5 @@
-/* The C of the Java benchmarks in cleat.bench: loops that are the baseline, and each way in which a binding could be
- * written. All call the driver's own table, with no loader between, which is as cheap as C gets. */
+/* The C of the Java benchmarks in cleat.bench.calls: loops that are the baseline, and each way in which a binding could
+ * be written. All call the driver's own table, with no loader between, which is as cheap as C gets. */
 #include <jni.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -9,7 +9,8 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-#define NATIVE(type, name, ...) JNIEXPORT type Java_cleat_bench_Natives_##name(JNIEnv *env, jobject self, ##__VA_ARGS__)
+#define NATIVE(type, name, ...)                                                                                        \
+    JNIEXPORT type Java_cleat_bench_calls_Natives_##name(JNIEnv *env, jobject self, ##__VA_ARGS__)
 
 #define CALL(function, handle, ...) (*(const cl_icd_dispatch **)(handle))->function((void *)(handle), ##__VA_ARGS__)
 

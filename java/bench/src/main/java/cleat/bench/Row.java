@@ -8,7 +8,7 @@ import java.util.Locale;
  *
  * @param target the least ratio of the peer's time to Cleat's that the project aims for; 0 for none
  */
-record Row(
+public record Row(
     String group,
     String work,
     String unit,
@@ -17,8 +17,8 @@ record Row(
     Times peer,
     double target) {
 
-  record Times(double median, double min, double max) {
-    static Times of(double[] samples) {
+  public record Times(double median, double min, double max) {
+    public static Times of(double[] samples) {
       double[] sorted = samples.clone();
       Arrays.sort(sorted);
       return new Times(sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
@@ -34,7 +34,7 @@ record Row(
     return peer.median() / cleat.median();
   }
 
-  void print() {
+  public void print() {
     System.out.printf(
         Locale.ROOT,
         "{\"group\": \"%s\", \"work\": \"%s\", \"unit\": \"%s\", \"cleat\": %s,"
