@@ -15,6 +15,7 @@
 
   <modules>
     <module>cleat</module>
+    <module>jocl</module>
     <module>bench</module>
     <module>demo</module>
   </modules>

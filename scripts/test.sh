@@ -33,7 +33,7 @@ test_java() {
     fi
     # Of Maven's chatter, only the tests' counts.
     maven "${options[@]}" package | grep -vE '^(\[INFO\] ($|[^T]|T[^e])|\[[0-9]+/|-- )'
-    collect_jars cleat
+    collect_jars cleat jocl
 }
 
 # As a user would build them: against the public headers and the jar. Each checks its own result.

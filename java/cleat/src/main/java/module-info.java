@@ -12,5 +12,5 @@ module cleat {
       cleat.foreign;
   exports cleat.internal.opencl to
       cleat.foreign,
-      org.jocl;
+      jocl;
 }

@@ -1,0 +1,115 @@
+package org.jocl;
+
+import static org.jocl.CL.*;
+
+import cleat.internal.opencl.Callbacks;
+import cleat.internal.opencl.Callbacks.Mode;
+import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Shortcuts;
+
+/** Events. */
+final class EventCalls {
+  private EventCalls() {}
+
+  static int clWaitForEvents(Call call, int num_events, cl_event[] event_list) {
+    long events = call.list(num_events, event_list, Kind.EVENT);
+    call.blocking(true);
+    return OpenCL.clWaitForEvents(num_events, events);
+  }
+
+  static int clGetEventInfo(
+      Call call,
+      cl_event event,
+      int param_name,
+      long param_value_size,
+      Pointer param_value,
+      long[] param_value_size_ret) {
+    int status =
+        Info.get(
+            call,
+            Shortcuts.EVENT,
+            call.use(event, Kind.EVENT),
+            0,
+            param_name,
+            param_value_size,
+            param_value,
+            param_value_size_ret);
+    // Polling is one way to wait.
+    HeapMirror.afterWait();
+    return status;
+  }
+
+  static int clGetEventProfilingInfo(
+      Call call,
+      cl_event event,
+      int param_name,
+      long param_value_size,
+      Pointer param_value,
+      long[] param_value_size_ret) {
+    return Info.get(
+        call,
+        Shortcuts.PROFILING,
+        call.use(event, Kind.EVENT),
+        0,
+        param_name,
+        param_value_size,
+        param_value,
+        param_value_size_ret);
+  }
+
+  static cl_event clCreateUserEvent(Call call, cl_context context) {
+    return call.created(
+        new cl_event(),
+        Kind.EVENT,
+        OpenCL.clCreateUserEvent(call.context(context), call.statusOut()));
+  }
+
+  static int clSetUserEventStatus(Call call, cl_event event, int execution_status) {
+    long address = call.use(event, Kind.EVENT).address;
+    if (execution_status < CL_COMPLETE) {
+      Transfer.noteFailedEvent();
+    }
+    int status = OpenCL.clSetUserEventStatus(address, execution_status);
+    Notices.settle();
+    return status;
+  }
+
+  static int clSetEventCallback(
+      Call call,
+      cl_event event,
+      int command_exec_callback_type,
+      EventCallbackFunction pfn_notify,
+      Object user_data) {
+    Resource resource = call.use(event, Kind.EVENT);
+    if (pfn_notify == null) {
+      return CL_INVALID_VALUE;
+    }
+    // The program may release its handle, or fill it in anew, before the callback.
+    cl_event kept = new cl_event();
+    kept.bind(resource);
+    resource.acquire();
+    Notices.expect(1);
+    Runnable forget =
+        () -> {
+          Notices.expect(-1);
+          resource.drop();
+        };
+    Callbacks.Handler handler =
+        (address, reached, unused) -> {
+          try {
+            HeapMirror.afterWait();
+            Notices.run(() -> pfn_notify.function(kept, (int) reached, user_data));
+          } finally {
+            forget.run();
+          }
+        };
+    long token = Callbacks.register(Mode.ONCE, handler);
+    int status =
+        OpenCL.clSetEventCallback(
+            resource.address, command_exec_callback_type, Callbacks.EVENT, token);
+    if (status != CL_SUCCESS && Callbacks.cancel(token)) {
+      forget.run();
+    }
+    return status;
+  }
+}

@@ -1,0 +1,121 @@
+package org.jocl;
+
+import cleat.internal.opencl.Memory;
+import cleat.internal.opencl.Scratch;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.NullMarked;
+
+/**
+ * {@code CL_MEM_USE_HOST_PTR} for an array, which the collector may move. The driver uses a native
+ * twin. A third copy remembers what both last held, so a merge can tell which of them has changed.
+ *
+ * <p>OpenCL promises that the two agree around a mapping. On a device that shares the host's
+ * memory, programs also count on it around every command, so there they are merged then too.
+ */
+@NullMarked
+final class HeapMirror {
+  private static final int PIECE_BYTES = 16 << 10;
+
+  /** Those that a pending command may change. */
+  private static final Set<HeapMirror> BUSY = ConcurrentHashMap.newKeySet();
+
+  private final Object array;
+  private final long offset;
+  private final long bytes;
+  private final boolean sharesMemory;
+
+  /** The twin, and straight after it the last agreed contents. */
+  final long twin;
+
+  // Guarded by this.
+  private long lastQueue;
+  private boolean severalQueues;
+  private boolean freed;
+
+  HeapMirror(Object array, long offset, long bytes, boolean sharesMemory) {
+    this.array = array;
+    this.offset = offset;
+    this.bytes = bytes;
+    this.sharesMemory = sharesMemory;
+    twin = Memory.allocate(2 * bytes);
+    Memory.copyFromArray(array, offset, twin, bytes);
+    Memory.copy(twin, twin + bytes, bytes);
+  }
+
+  void beforeCommand(long queue) {
+    if (sharesMemory) {
+      beforeMapping(queue);
+    }
+  }
+
+  /** For a map or an unmap. */
+  synchronized void beforeMapping(long queue) {
+    merge();
+    severalQueues = !BUSY.add(this) && (severalQueues || queue != lastQueue);
+    lastQueue = queue;
+  }
+
+  /** Brings what commands have written into the arrays. */
+  static void afterWait() {
+    if (!BUSY.isEmpty()) {
+      BUSY.forEach(HeapMirror::merge);
+    }
+  }
+
+  /** The queue is empty, so what only it was using needs no more merges. */
+  static void afterFinish(long queue) {
+    if (!BUSY.isEmpty()) {
+      BUSY.forEach(mirror -> mirror.rest(queue));
+    }
+  }
+
+  private synchronized void rest(long queue) {
+    if (queue == lastQueue && !severalQueues) {
+      merge();
+      BUSY.remove(this);
+    }
+  }
+
+  /** The driver is done with the twin. */
+  synchronized void free() {
+    if (BUSY.remove(this)) {
+      merge();
+    }
+    freed = true;
+    Memory.free(twin);
+  }
+
+  private synchronized void merge() {
+    if (freed) {
+      return;
+    }
+    try (Scratch scratch = Scratch.open()) {
+      long piece = scratch.allocate(PIECE_BYTES);
+      for (long at = 0; at < bytes; at += PIECE_BYTES) {
+        mergePiece(at, (int) Math.min(PIECE_BYTES, bytes - at), piece);
+      }
+    }
+  }
+
+  /** Where both have changed, the device wins. A kernel may be writing the twin meanwhile. */
+  private void mergePiece(long at, int length, long piece) {
+    Memory.copyFromArray(array, offset + at, piece, length);
+    ByteBuffer host = Memory.view(piece, length);
+    ByteBuffer device = Memory.view(twin + at, length);
+    ByteBuffer agreed = Memory.view(twin + bytes + at, length);
+    int changed = host.mismatch(agreed);
+    for (int i = changed; changed >= 0 && i < length; i++) {
+      if (host.get(i) != agreed.get(i) && device.get(i) == agreed.get(i)) {
+        device.put(i, host.get(i));
+      }
+    }
+    if (changed >= 0 || device.mismatch(agreed) >= 0) {
+      agreed.put(0, device, 0, length);
+      if (host.mismatch(agreed) >= 0) {
+        Memory.copyToArray(twin + bytes + at, array, offset + at, length);
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package org.jocl;
+
+import static org.jocl.CL.*;
+
+import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Shortcuts;
+import java.util.Arrays;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a kernel's arguments point to. A driver keeps only the bare addresses, and follows them at a
+ * launch whether or not they are still good. Guarded by the kernel's {@link Resource}.
+ */
+@NullMarked
+final class KernelArguments {
+  /** Far more than fit any device's parameter space. */
+  static final int MAX_COUNT = 1 << 16;
+
+  /** What a kernel takes a pointer-sized argument for. */
+  enum Role {
+    MEMORY,
+    SAMPLER,
+    /** Or unknown. */
+    VALUE
+  }
+
+  private final long kernel;
+
+  /** For each argument a Resource, a Pointer or null. */
+  private @Nullable Object[] targets = {};
+
+  private @Nullable Role[] roles = {};
+
+  KernelArguments(long kernel) {
+    this.kernel = kernel;
+  }
+
+  /** Notes an argument if the driver has taken it, and returns the driver's status. */
+  int note(int status, int index, @Nullable Object target) {
+    if (status == CL_SUCCESS && (index < targets.length || target != null)) {
+      if (index >= targets.length) {
+        targets = Arrays.copyOf(targets, index + 1);
+      }
+      targets[index] = target;
+    }
+    return status;
+  }
+
+  /** Keeps the arguments alive for a launch. */
+  void use(Call call) {
+    for (int i = 0; i < targets.length; i++) {
+      try {
+        if (targets[i] instanceof Resource resource) {
+          call.operand(call.use(resource, CL_INVALID_KERNEL_ARGS));
+        } else if (targets[i] instanceof Pointer pointer) {
+          call.lend(pointer);
+        }
+      } catch (Failure released) {
+        throw Failure.because(CL_INVALID_KERNEL_ARGS, "argument " + i + " has been released");
+      }
+    }
+  }
+
+  String typeName(int index) {
+    return Queries.text(Shortcuts.ARGUMENT, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+  }
+
+  /** Finding out may unset a buffer argument, so a caller must be about to set it. */
+  Role role(int index) {
+    if (index >= roles.length) {
+      roles = Arrays.copyOf(roles, index + 1);
+    }
+    Role role = roles[index];
+    if (role == null) {
+      roles[index] = role = askRole(index);
+    }
+    return role;
+  }
+
+  private Role askRole(int index) {
+    long space =
+        Shortcuts.number(
+            Shortcuts.ARGUMENT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, Integer.BYTES);
+    if (space == Shortcuts.NO_NUMBER) {
+      // PoCL may withhold the types. It takes a null value for no argument but a pointer.
+      return Queries.isPocl(Queries.word(Shortcuts.KERNEL, kernel, CL_KERNEL_CONTEXT))
+              && note(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index, null)
+                  == CL_SUCCESS
+          ? Role.MEMORY
+          : Role.VALUE;
+    }
+    if (typeName(index).equals("sampler_t")) {
+      return Role.SAMPLER;
+    }
+    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT
+        ? Role.MEMORY
+        : Role.VALUE;
+  }
+}

@@ -1,0 +1,78 @@
+package org.jocl;
+
+import cleat.internal.opencl.Callbacks;
+import cleat.internal.opencl.Callbacks.Mode;
+import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.Shortcuts;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.NullMarked;
+
+/**
+ * A program's event and destructor callbacks. They run on Cleat's thread, where JOCL's often run
+ * within the call that causes them. So such a call waits for them, but not for long: a callback may
+ * need a lock that the caller holds.
+ */
+@NullMarked
+final class Notices {
+  private static final long PATIENCE_MS = 100;
+
+  private static final AtomicInteger EVENT_CALLBACKS = new AtomicInteger();
+  private static final ThreadLocal<Boolean> IN_CALLBACK = new ThreadLocal<>();
+
+  private Notices() {}
+
+  /** Counts the event callbacks that are registered, and have not yet returned. */
+  static void expect(int change) {
+    EVENT_CALLBACKS.addAndGet(change);
+  }
+
+  /** Runs a program's callback, whose own calls must not wait for the ones behind it. */
+  static void run(Runnable callback) {
+    IN_CALLBACK.set(true);
+    try {
+      callback.run();
+    } finally {
+      IN_CALLBACK.remove();
+    }
+  }
+
+  /** Takes the status of the call that passed a callback to the driver, and returns it. */
+  static int cancelUnlessTaken(long token, int status) {
+    if (status != CL.CL_SUCCESS) {
+      Callbacks.cancel(token);
+    }
+    return status;
+  }
+
+  /** Waits for event callbacks that are due. */
+  static void settle() {
+    if (EVENT_CALLBACKS.get() > 0) {
+      drain();
+    }
+  }
+
+  /** Callbacks run in order, so this posts one of its own, as a driver would, and awaits that. */
+  static void drain() {
+    if (IN_CALLBACK.get() != null) {
+      return;
+    }
+    CountDownLatch reached = new CountDownLatch(1);
+    callC(Callbacks.OBJECT, 0, Callbacks.register(Mode.ONCE, (a, b, c) -> reached.countDown()));
+    try {
+      boolean unused = reached.await(PATIENCE_MS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Calls a C function of integers and pointers. */
+  static long callC(long function, long... arguments) {
+    try (Scratch scratch = Scratch.open()) {
+      return Shortcuts.call(
+          function, scratch.words(Arrays.copyOf(arguments, Shortcuts.CALL_WORDS)));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.jocl;
+
+import org.jocl.CL.LogLevel;
+import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
+
+/** How a program hears of its calls: by status, exception or log. */
+@NullMarked
+final class Reports {
+  private static volatile boolean throwing;
+  private static volatile boolean warning;
+  private static volatile boolean tracing;
+
+  private Reports() {}
+
+  static void setThrowing(boolean enabled) {
+    throwing = enabled;
+  }
+
+  static boolean isThrowing() {
+    return throwing;
+  }
+
+  static void setLevel(LogLevel level) {
+    warning = level.compareTo(LogLevel.LOG_WARNING) >= 0;
+    tracing = level.compareTo(LogLevel.LOG_TRACE) >= 0;
+  }
+
+  static void trace(String function) {
+    if (tracing) {
+      System.err.println("Executing " + function);
+    }
+  }
+
+  static int failure(String function, Failure failure, int @Nullable [] errcode) {
+    put(errcode, failure.status);
+    if (warning) {
+      System.err.println(function + ": " + failure.describe());
+    }
+    if (throwing) {
+      throw new CLException(failure.describe(), failure.status);
+    }
+    return failure.status;
+  }
+
+  /** Fills in a result that the caller may not have asked for. */
+  static void put(int @Nullable [] result, int value) {
+    if (result != null && result.length > 0) {
+      result[0] = value;
+    }
+  }
+
+  static void put(long @Nullable [] result, long value) {
+    if (result != null && result.length > 0) {
+      result[0] = value;
+    }
+  }
+}
