@@ -20,6 +20,14 @@ typedef struct cleat_traits {
     bool shares_host_memory;
 } cleat_traits;
 
+enum { CLEAT_VENDOR_ANY = 0, CLEAT_VENDOR_NVIDIA = 0x10de };
+
+/* Whether a row of a tuning table is meant for this device. */
+static inline bool cleat_traits_fit(const cleat_traits *traits, cl_uint vendor_id, unsigned least_architecture) {
+    return vendor_id == CLEAT_VENDOR_ANY ||
+           (vendor_id == traits->vendor_id && traits->architecture >= least_architecture);
+}
+
 /* Not changed once open. */
 typedef struct cleat_device {
     cl_device_id id;

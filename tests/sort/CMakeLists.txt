@@ -13,16 +13,16 @@ cleat_test_run(device_sort COMMAND test_device_sort 540000 u32 f32 f64 LABELS no
 cleat_test_run(device_sort_items_128 COMMAND test_device_sort 100000 i32 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=128
                LABELS no-sanitizer)
 cleat_test_run(device_sort_items_64 COMMAND test_device_sort 200000 u64 u16
-               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 CLEAT_SORT_TUNING=bins=16 LABELS no-sanitizer)
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 CLEAT_TUNING=sort.bins=16 LABELS no-sanitizer)
 cleat_test_run(device_sort_items_1 COMMAND test_device_sort 106000 f32 i8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
 foreach(type i8 u16 i32 u32 f32 i64 u64 f64)
   cleat_test_run(device_sort_gpu_${type} COMMAND test_device_sort 2200000 ${type} ENVIRONMENT CLEAT_DEVICE=gpu
                  LABELS gpu no-sanitizer)
 endforeach()
 cleat_test_run(device_sort_gpu_small_groups COMMAND test_device_sort 1900000 f32 LABELS gpu no-sanitizer
-               ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_SORT_TUNING=tile.items=16 partition.items=16 bins=64")
+               ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=sort.tile.items=16 sort.partition.items=16 sort.bins=64")
 
 cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS --max-wgsize 8
-                   ENVIRONMENT CLEAT_SORT_TUNING=bins=8)
+                   ENVIRONMENT CLEAT_TUNING=sort.bins=8)
 cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
                    --max-wgsize 64)

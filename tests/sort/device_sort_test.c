@@ -17,11 +17,10 @@ static size_t type_count;
 
 static cleat_sort_tuning tuning_for(cleat_type type) {
     cleat_device *device;
-    cleat_sort_kernels *kernels;
-    cleat_sort_tuning tuning;
+    cleat_sort_kernels kernels;
     assert_ok(cleat_engine_device(engine, &device));
-    assert_ok(cleat_sort_kernels_get(device, cleat_type_size(type), SIZE_MAX, &kernels, &tuning));
-    return tuning;
+    assert_ok(cleat_sort_kernels_get(device, cleat_type_size(type), SIZE_MAX, &kernels));
+    return kernels.tuning;
 }
 
 static size_t job_capacity(cleat_type type) {

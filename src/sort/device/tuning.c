@@ -1,11 +1,7 @@
 #include "sort/device/tuning.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+#include "base/tuning.h"
 #include "sort/kernels/layout.h"
-
-enum { ANY_VENDOR = 0, NVIDIA = 0x10de };
 
 /* The first row that fits is used. */
 static const struct {
@@ -13,11 +9,11 @@ static const struct {
     unsigned least_architecture;
     cleat_sort_tuning narrow, wide; /* for keys of up to 32 bits, and of 64 */
 } ROWS[] = {
-    {NVIDIA,
+    {CLEAT_VENDOR_NVIDIA,
      80,
      {{256, 80, 64}, {512, 64, 64}, 32, 8, 512, 4096, 93, 105, true, true},
      {{512, 40, 64}, {256, 64, 64}, 8, 8, 512, 2048, 92, 110, true, true}},
-    {ANY_VENDOR,
+    {CLEAT_VENDOR_ANY,
      0,
      {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, false, false},
      {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, false, false}},
@@ -41,42 +37,24 @@ static size_t tile_bytes(const cleat_sort_tuning *tuning, size_t key_bytes) {
            group_space_bytes(tuning, items, key_bytes);
 }
 
-/* CLEAT_SORT_TUNING="tile.items=256 bins=128" overrides the table, for the work of finding a new row. */
 static void apply_overrides(cleat_sort_tuning *tuning) {
-    const struct {
-        const char *name;
-        unsigned *value;
-        unsigned least, most;
-        bool power_of_two;
-    } fields[] = {
-        {"partition.items=", &tuning->partition.items, 1, 1024, true},
-        {"partition.registers=", &tuning->partition.registers, 0, 255, false},
-        {"partition.groups_per_unit=", &tuning->partition.groups_per_unit, 1, 4096, false},
-        {"tile.items=", &tuning->tile.items, 1, 1024, true},
-        {"tile.registers=", &tuning->tile.registers, 0, 255, false},
-        {"tile.groups_per_unit=", &tuning->tile.groups_per_unit, 1, 4096, false},
-        {"item_keys=", &tuning->item_keys, 4, 64, false},
-        {"count_groups_per_unit=", &tuning->count_groups_per_unit, 1, 4096, false},
-        {"bins=", &tuning->bins, 8, 1024, true},
-        {"cells=", &tuning->cells, 8, 8192, true},
-        {"first_bins_percent=", &tuning->first_bins_percent, 25, 400, false},
-        {"fill_percent=", &tuning->fill_percent, 25, 100, false},
-    };
-    const char *overrides = getenv("CLEAT_SORT_TUNING");
-    for (size_t i = 0; overrides && i < sizeof fields / sizeof *fields; i++) {
-        const char *found = strstr(overrides, fields[i].name);
-        unsigned long value = found ? strtoul(found + strlen(fields[i].name), NULL, 10) : 0;
-        if (found && value >= fields[i].least && value <= fields[i].most &&
-            !(fields[i].power_of_two && value & (value - 1)))
-            *fields[i].value = (unsigned)value;
-    }
-    tuning->item_keys -= tuning->item_keys % 4;
+    cleat_tune_power("sort.partition.items", &tuning->partition.items, 1, 1024);
+    cleat_tune("sort.partition.registers", &tuning->partition.registers, 0, 255);
+    cleat_tune("sort.partition.groups_per_unit", &tuning->partition.groups_per_unit, 1, 4096);
+    cleat_tune_power("sort.tile.items", &tuning->tile.items, 1, 1024);
+    cleat_tune("sort.tile.registers", &tuning->tile.registers, 0, 255);
+    cleat_tune("sort.tile.groups_per_unit", &tuning->tile.groups_per_unit, 1, 4096);
+    cleat_tune_power("sort.item_keys", &tuning->item_keys, 4, 64);
+    cleat_tune("sort.count_groups_per_unit", &tuning->count_groups_per_unit, 1, 4096);
+    cleat_tune_power("sort.bins", &tuning->bins, 8, 1024);
+    cleat_tune_power("sort.cells", &tuning->cells, 8, 8192);
+    cleat_tune("sort.fill_percent", &tuning->fill_percent, 25, 100);
+    cleat_tune("sort.first_bins_percent", &tuning->first_bins_percent, 25, 400);
 }
 
 cleat_sort_tuning cleat_sort_tuning_for(const cleat_traits *device, size_t key_bytes) {
     size_t row = 0;
-    while (ROWS[row].vendor_id != ANY_VENDOR &&
-           (ROWS[row].vendor_id != device->vendor_id || device->architecture < ROWS[row].least_architecture))
+    while (!cleat_traits_fit(device, ROWS[row].vendor_id, ROWS[row].least_architecture))
         row++;
     cleat_sort_tuning tuning = key_bytes == 8 ? ROWS[row].wide : ROWS[row].narrow;
     apply_overrides(&tuning);

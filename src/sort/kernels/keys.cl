@@ -19,20 +19,9 @@ typedef uchar stored;
 #define KEY_MAX    (~(key)0)
 #define EXTRA_BITS (8 * (uint)sizeof(key) - 32)
 
-/* Arrays stay in registers only if every index is a constant. */
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("unroll")
-
-/* NVIDIA's compiler ignores a cap on registers in a kernel that states its group's size. */
-#if WARP_PTX
-#define GROUP_SIZE
-#else
-#define GROUP_SIZE __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1)))
-#endif
-
 /* Every kernel has the same parameters, so that the host launches them all alike. */
 #define SORT_KERNEL(name)                                                                                              \
-    kernel GROUP_SIZE void name(global stored *keys, global stored *scratch, global uchar *work, const sort_call call)
+    GROUP_KERNEL void name(global stored *keys, global stored *scratch, global uchar *work, const sort_call call)
 
 #define STATE                         ((global sort_state *)work)
 #define LIST(type, name)              ((global type *)(work + call.name##_at))

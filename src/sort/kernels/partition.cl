@@ -210,7 +210,7 @@ INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, 
         starts[i] = total;
         total += count;
     }
-    uint before = group_scan(&space->group, total);
+    uint before = group_scan(&space->group.scan, total);
     for (uint i = 0; i < ITEM_BINS; i++)
         space->counts[first + i] = starts[i] += before;
     local_barrier();

@@ -28,7 +28,7 @@ INLINE void make_cursors(local plan_space *space, global uchar *work, sort_call 
     uint total = 0;
     for (uint bin = first; bin < min(first + ITEM_BINS, segment.bins); bin++)
         total += *counter_of(work, call, call.level, index, bin);
-    uint start = segment.begin + group_scan(&space->group, total);
+    uint start = segment.begin + group_scan(&space->group.scan, total);
     for (uint bin = first; bin < min(first + ITEM_BINS, segment.bins); bin++) {
         uint count = *counter_of(work, call, call.level, index, bin);
         space->starts[bin] = *counter_of(work, call, call.level, index, bin) = start;
@@ -127,7 +127,7 @@ SORT_KERNEL(plan_bins) {
             buckets[i] = bucket_at(space.starts, work, call, segment, range, ITEM * ITEM_BINS + i);
             jobs += buckets[i].jobs;
         }
-        uint before = group_scan(&space.group, jobs);
+        uint before = group_scan(&space.group.scan, jobs);
         if (ITEM == GROUP_ITEMS - 1)
             space.first_job = atomic_add(&STATE->jobs, before + jobs);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

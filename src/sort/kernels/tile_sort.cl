@@ -153,7 +153,7 @@ INLINE void scan_counters(local tile_space *tile) {
         uint4 count = mine[i];
         total += count.x + count.y + count.z + count.w;
     }
-    uint start = group_scan(&tile->group, total);
+    uint start = group_scan(&tile->group.scan, total);
     UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
         uint4 count = mine[i]; /* PoCL 7.1 would read it again anyway, but after it is overwritten */
         mine[i] = (uint4)(start, start + count.x, start + count.x + count.y, start + count.x + count.y + count.z);

@@ -1,7 +1,20 @@
-/* Scan and reduction over a work-group. Every item must call them, and a barrier must pass between two calls that
- * share their local memory.
+/* What every kernel of Cleat's builds on: an item's place in its work-group, and a scan over the group.
+ * Every item must call a group_ function, and a barrier must pass between two calls that share their local memory.
  * -DGROUP_ITEMS=a power of two
- * -DWARP_PTX=1 on NVIDIA's compute capability 8.0 and later, with 32 items or more */
+ * -DHAS_PTX=1 on NVIDIA's compute capability 8.0 and later */
+
+#define WARP_PTX (HAS_PTX && GROUP_ITEMS >= 32)
+
+/* Arrays stay in registers only if every index is a constant. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+
+/* NVIDIA's compiler ignores a cap on registers in a kernel that states its group's size. */
+#if WARP_PTX
+#define GROUP_KERNEL kernel
+#else
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP_ITEMS, 1, 1)))
+#endif
 
 #if WARP_PTX
 /* Read anew at each use, or the compiler holds every address that depends on it in a register. */
@@ -35,10 +48,9 @@ INLINE bool in_row(uint row, uint count) {
 #define WARPS (GROUP_ITEMS / 32)
 #define LANE  (ITEM % 32)
 
-typedef struct group_space {
+typedef struct scan_space {
     uint sums[WARPS];
-    extent extents[WARPS];
-} group_space;
+} scan_space;
 
 #define DEFINE_WARP_REDUCTION(name, operation)                                                                         \
     INLINE uint name(uint value) {                                                                                     \
@@ -50,19 +62,8 @@ DEFINE_WARP_REDUCTION(warp_sum, "add")
 DEFINE_WARP_REDUCTION(warp_min, "min")
 DEFINE_WARP_REDUCTION(warp_max, "max")
 
-INLINE extent warp_extent(extent range) {
-#if KEY_BITS == 64
-    uint low = warp_min(range.low >> 32);
-    uint high = warp_max(range.high >> 32);
-    return (extent){upsample(low, warp_min(range.low >> 32 == low ? (uint)range.low : UINT_MAX)),
-                    upsample(high, warp_max(range.high >> 32 == high ? (uint)range.high : 0))};
-#else
-    return (extent){warp_min(range.low), warp_max(range.high)};
-#endif
-}
-
 /* The sum of the values of the items before this one. */
-INLINE uint group_scan(local group_space *space, uint value) {
+INLINE uint group_scan(local scan_space *space, uint value) {
     uint sum = value;
     UNROLL for (uint distance = 1; distance < 32; distance *= 2) {
         __asm__ volatile("{ .reg .u32 before; .reg .pred valid; shfl.sync.up.b32 before|valid, %0, %1, 0, -1;"
@@ -76,27 +77,18 @@ INLINE uint group_scan(local group_space *space, uint value) {
     return sum - value + warp_sum(LANE < ITEM / 32 ? space->sums[LANE] : 0);
 }
 
-INLINE extent group_extent(local group_space *space, extent range) {
-    range = warp_extent(range);
-    if (LANE == 0)
-        space->extents[ITEM / 32] = range;
-    local_barrier();
-    return warp_extent(space->extents[LANE % WARPS]);
-}
-
 #else
 
 /* One item works through each row of values, then every item through the rows' results. */
 #define ROW_ITEMS (GROUP_ITEMS < 16 ? GROUP_ITEMS : 16)
 #define ROWS      (GROUP_ITEMS / ROW_ITEMS)
 
-typedef struct group_space {
+typedef struct scan_space {
     uint sums[GROUP_ITEMS + ROWS];
-    extent extents[GROUP_ITEMS];
-} group_space;
+} scan_space;
 
 /* The sum of the values of the items before this one. */
-INLINE uint group_scan(local group_space *space, uint value) {
+INLINE uint group_scan(local scan_space *space, uint value) {
     /* A row has one more slot, for its total, which also keeps the rows on different banks. */
     uint slot = ITEM + ITEM / ROW_ITEMS;
     space->sums[slot] = value;
@@ -116,20 +108,6 @@ INLINE uint group_scan(local group_space *space, uint value) {
     for (uint row = 0; row < ITEM / ROW_ITEMS; row++)
         sum += space->sums[row * (ROW_ITEMS + 1) + ROW_ITEMS];
     return sum;
-}
-
-INLINE extent group_extent(local group_space *space, extent range) {
-    space->extents[ITEM] = range;
-    local_barrier();
-    if (ITEM < ROWS) {
-        for (uint i = ITEM + ROWS; i < GROUP_ITEMS; i += ROWS)
-            range = widen(range, space->extents[i].low, space->extents[i].high);
-        space->extents[ITEM] = range;
-    }
-    local_barrier();
-    for (uint row = 0; row < ROWS; row++)
-        range = widen(range, space->extents[row].low, space->extents[row].high);
-    return range;
 }
 
 #endif
