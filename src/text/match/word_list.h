@@ -23,6 +23,8 @@ void cleat_word_list_destroy(cleat_word_list *list);
 /* Fills `order` with the indices of the words in bytewise order, equal words by index. */
 cleat_status cleat_word_list_sort(const cleat_word_list *list, uint32_t *order);
 
+#define CLEAT_EACH_BYTE UINT64_C(0x0101010101010101)
+
 static inline uint8_t cleat_fold(uint8_t byte) {
     return (uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte;
 }

@@ -5,17 +5,9 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "text/match/host/trie.h"
 
 /* So many parts of a chunk are run side by side, so that their cache misses overlap. */
 enum { LANES = 8 };
-
-struct cleat_automaton {
-    cleat_trie trie;     /* a node's rank is that of the longest word, forwards, that it ends with */
-    uint32_t *fallbacks; /* by cell: the node of its longest proper suffix */
-    size_t longest;
-    uint8_t labels[256]; /* by byte of the text */
-};
 
 static uint32_t next_state(const cleat_automaton *automaton, uint32_t state, uint8_t label) {
     const cleat_trie_cell *cells = automaton->trie.cells;
@@ -67,26 +59,35 @@ static cleat_status link_nodes(cleat_automaton *automaton, const cleat_dictionar
     return CLEAT_OK;
 }
 
-cleat_status cleat_automaton_create(const cleat_dictionary *dictionary, cleat_automaton **automaton) {
+cleat_status cleat_automaton_create_listing(const cleat_dictionary *dictionary, cleat_automaton **automaton,
+                                            uint32_t **listing, size_t *node_count) {
     cleat_dictionary reversed = {0};
     cleat_automaton *made = cleat_allocate_zeroed(1, sizeof *made);
     uint32_t *nodes = cleat_allocate((dictionary->total_bytes + 1) * sizeof *nodes);
-    size_t node_count = 0;
     cleat_status status = made && nodes ? reverse(dictionary, &reversed)
                                         : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for an automaton");
     if (status == CLEAT_OK)
-        status = cleat_trie_init_in_full(&made->trie, &reversed, nodes, &node_count);
+        status = cleat_trie_init_in_full(&made->trie, &reversed, nodes, node_count);
     if (status == CLEAT_OK)
-        status = link_nodes(made, &reversed, nodes, node_count);
+        status = link_nodes(made, &reversed, nodes, *node_count);
     if (status == CLEAT_OK) {
         made->longest = dictionary->longest;
         for (unsigned byte = 0; byte < 256; byte++)
             made->labels[byte] = dictionary->folds ? cleat_fold((uint8_t)byte) : (uint8_t)byte;
         *automaton = made;
+        *listing = nodes;
     } else {
         cleat_automaton_free(made);
+        free(nodes);
     }
     cleat_dictionary_destroy(&reversed);
+    return status;
+}
+
+cleat_status cleat_automaton_create(const cleat_dictionary *dictionary, cleat_automaton **automaton) {
+    uint32_t *nodes = NULL;
+    size_t node_count;
+    cleat_status status = cleat_automaton_create_listing(dictionary, automaton, &nodes, &node_count);
     free(nodes);
     return status;
 }

@@ -25,7 +25,7 @@ struct cleat_scanner {
     const cleat_dictionary *dictionary;
     cleat_scanner_plan plan;
     cleat_sieve sieve;
-    cleat_trie trie;
+    cleat_walker walker;
     bool passes[CLEAT_BORDER_KINDS][256];
 
     /* Most searches never need the automaton, so it is built only once walks have overspent by its price. */
@@ -77,14 +77,14 @@ cleat_status cleat_scanner_create(const cleat_dictionary *dictionary, cleat_scan
             made->passes[border][byte] = cleat_border_passes(border, (uint8_t)byte);
     if (!init_sieve(&made->sieve, dictionary, plan))
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a sieve of %u words", dictionary->count);
-    return cleat_trie_init_with_tails(&made->trie, dictionary);
+    return cleat_walker_init(&made->walker, dictionary);
 }
 
 void cleat_scanner_free(cleat_scanner *scanner) {
     if (!scanner)
         return;
     free(scanner->sieve.table);
-    cleat_trie_destroy(&scanner->trie);
+    cleat_walker_destroy(&scanner->walker);
     cleat_automaton_free(scanner->automaton);
     pthread_mutex_destroy(&scanner->lock);
     free(scanner);
@@ -115,19 +115,23 @@ static size_t propose(const cleat_sieve *sieve, const cleat_chunk *chunk, size_t
         size_t blocks = cleat_divide_up(cleat_min(chunk->starts - from, SIEVE_POSITIONS), CLEAT_SIEVE_BLOCK);
         blocks = cleat_min(blocks, safe_bytes / CLEAT_SIEVE_BLOCK);
         uint64_t marks[CLEAT_SIEVE_MAX_BLOCKS];
+        uint32_t marked;
         if (blocks) {
-            sieve->mark(sieve, chunk->text + from, blocks, marks);
+            marked = sieve->mark(sieve, chunk->text + from, blocks, marks);
         } else {
             uint8_t padded[CLEAT_SIEVE_BLOCK + CLEAT_SIEVE_OVERREAD] = {0};
             memcpy(padded, chunk->text + from, chunk->bytes - from);
-            sieve->mark(sieve, padded, blocks = 1, marks);
+            marked = sieve->mark(sieve, padded, blocks = 1, marks);
         }
         size_t end = from + blocks * CLEAT_SIEVE_BLOCK;
         if (end > chunk->starts)
             marks[blocks - 1] &= UINT64_MAX >> (end - chunk->starts);
-        for (size_t block = 0; block < blocks; block++, from += CLEAT_SIEVE_BLOCK)
+        for (; marked; marked &= marked - 1) {
+            size_t block = (size_t)__builtin_ctz(marked);
             for (uint64_t bits = marks[block]; bits; bits &= bits - 1)
-                hits[count++].start = (uint32_t)(from + (size_t)__builtin_ctzll(bits));
+                hits[count++].start = (uint32_t)(from + block * CLEAT_SIEVE_BLOCK + (size_t)__builtin_ctzll(bits));
+        }
+        from = end;
     }
     *at = cleat_min(from, chunk->starts);
     return count;
@@ -176,7 +180,7 @@ static cleat_status sieve_and_walk(cleat_scanner *scanner, const cleat_chunk *ch
         int64_t credit = atomic_load_explicit(&scanner->credit, memory_order_relaxed);
         credit = credit > 0 ? credit : 0;
         budget += steps_per_byte * (int64_t)(at - *done) + credit;
-        count = cleat_walk(&scanner->trie, scanner->dictionary, chunk, hits, count, &budget);
+        count = cleat_walk(&scanner->walker, chunk, hits, count, &budget);
         if (credit && budget < credit)
             atomic_fetch_sub_explicit(&scanner->credit, credit - budget, memory_order_relaxed);
         if (budget < 0)

@@ -31,11 +31,12 @@ static inline size_t second_slot(uint64_t hash, size_t table_mask) {
     return hash >> 20 & table_mask;
 }
 
-static inline __attribute__((always_inline)) void mark_strides(const cleat_sieve *sieve, const uint8_t *text,
-                                                               size_t blocks, uint64_t *marks, size_t stride) {
+static inline __attribute__((always_inline)) uint32_t mark_strides(const cleat_sieve *sieve, const uint8_t *text,
+                                                                   size_t blocks, uint64_t *marks, size_t stride) {
     const hasher with = hasher_of(sieve);
     const uint8_t *table = sieve->table;
     size_t table_mask = sieve->table_mask;
+    uint32_t marked = 0;
     for (size_t block = 0; block < blocks; block++, text += CLEAT_SIEVE_BLOCK) {
         __builtin_prefetch(text + CLEAT_SIEVE_PREFETCH);
         uint64_t bits = 0;
@@ -45,15 +46,17 @@ static inline __attribute__((always_inline)) void mark_strides(const cleat_sieve
             bits |= (uint64_t)(table[first_slot(hash, table_mask)] & table[second_slot(hash, table_mask)]) << at;
         }
         marks[block] = bits;
+        marked |= (uint32_t)(bits != 0) << block;
     }
+    return marked;
 }
 
-static void mark_strides_4(const cleat_sieve *sieve, const uint8_t *text, size_t blocks, uint64_t *marks) {
-    mark_strides(sieve, text, blocks, marks, 4);
+static uint32_t mark_strides_4(const cleat_sieve *sieve, const uint8_t *text, size_t blocks, uint64_t *marks) {
+    return mark_strides(sieve, text, blocks, marks, 4);
 }
 
-static void mark_strides_8(const cleat_sieve *sieve, const uint8_t *text, size_t blocks, uint64_t *marks) {
-    mark_strides(sieve, text, blocks, marks, 8);
+static uint32_t mark_strides_8(const cleat_sieve *sieve, const uint8_t *text, size_t blocks, uint64_t *marks) {
+    return mark_strides(sieve, text, blocks, marks, 8);
 }
 
 bool cleat_sieve_init_strides(cleat_sieve *sieve, const cleat_dictionary *dictionary) {

@@ -2,30 +2,77 @@
  * depend on each other and take no branch, so their cache misses overlap and none is mispredicted. */
 #include "text/match/host/walk.h"
 
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "text/match/host/grams.h"
+
 #define SPECIALISED static inline __attribute__((always_inline))
 
+enum { SHORTCUT_BYTES = 4, MOST_SHORTCUT_BITS = 17 };
+
+/* The node that four bytes lead to. The table may forget some, whose walks then start from the root. */
+typedef struct cleat_shortcut {
+    uint32_t gram, node;
+} shortcut;
+
+/* The gram that this word is the first to start with, if there is one. */
+static bool has_new_gram(const cleat_dictionary *dictionary, uint32_t rank, uint32_t *gram) {
+    const cleat_word *word = &dictionary->words[rank];
+    *gram = cleat_load_4(dictionary->bytes + word->offset);
+    return word->length >= SHORTCUT_BYTES &&
+           (word[-1].length < SHORTCUT_BYTES || cleat_load_4(dictionary->bytes + word[-1].offset) != *gram);
+}
+
+cleat_status cleat_walker_init(cleat_walker *walker, const cleat_dictionary *dictionary) {
+    uint32_t gram;
+    size_t gram_count = 0;
+    for (uint32_t rank = 1; rank <= dictionary->count; rank++)
+        gram_count += has_new_gram(dictionary, rank, &gram);
+    unsigned bits = 1;
+    while (bits < MOST_SHORTCUT_BITS && (size_t)1 << bits < 2 * gram_count)
+        bits++;
+    *walker = (cleat_walker){.dictionary = dictionary,
+                             .shortcuts = cleat_allocate_zeroed((size_t)1 << bits, sizeof(shortcut)),
+                             .shortcut_shift = 32 - bits};
+    if (!walker->shortcuts)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a trie of %u words", dictionary->count);
+    cleat_status status = cleat_trie_init_with_tails(&walker->trie, dictionary);
+    const cleat_trie_cell *cells = walker->trie.cells;
+    for (uint32_t rank = 1; status == CLEAT_OK && rank <= dictionary->count; rank++) {
+        if (!has_new_gram(dictionary, rank, &gram))
+            continue;
+        uint32_t node = CLEAT_TRIE_ROOT;
+        for (unsigned i = 0; i < SHORTCUT_BYTES && cells[node].base; i++)
+            node = cells[node].base + (uint8_t)(gram >> 8 * i);
+        walker->shortcuts[cleat_hash_gram(gram, walker->shortcut_shift)] = (shortcut){gram, node};
+    }
+    return status;
+}
+
+void cleat_walker_destroy(cleat_walker *walker) {
+    cleat_trie_destroy(&walker->trie);
+    free(walker->shortcuts);
+}
+
 static uint64_t fold_8(uint64_t bytes) {
-    const uint64_t each = UINT64_MAX / 255;
+    const uint64_t each = CLEAT_EACH_BYTE;
     uint64_t low = bytes & 0x7f * each;
     uint64_t capitals = (low + (0x80 - 'A') * each) & ~(low + (0x7f - 'Z') * each) & ~bytes & 0x80 * each;
     return bytes | capitals >> 2;
 }
 
-/* Leaves in each hit's `rank` the last node that it reaches. */
-SPECIALISED void descend(const cleat_trie_cell *cells, const cleat_chunk *chunk, cleat_hit *hits, size_t count,
-                         int64_t *budget, bool folds) {
-    uint16_t lists[2][CLEAT_WALK_MAX_CANDIDATES];
-    for (size_t i = 0; i < count; i++) {
-        lists[0][i] = (uint16_t)i;
-        hits[i].rank = CLEAT_TRIE_ROOT;
-    }
-    for (size_t depth = 0; count && (*budget -= (int64_t)count) >= 0; depth++) {
-        const uint16_t *alive = lists[depth % 2];
-        uint16_t *survivors = lists[(depth + 1) % 2];
+/* A walking hit's `rank` is its node. The hits listed in `alive` have read `depth` bytes, and go as far as they can. */
+SPECIALISED void descend(const cleat_trie_cell *cells, const cleat_chunk *chunk, cleat_hit *hits, uint16_t *alive,
+                         size_t count, size_t depth, int64_t *budget, bool folds) {
+    uint16_t spare[CLEAT_WALK_MAX_CANDIDATES];
+    for (uint16_t *survivors = spare; count && (*budget -= (int64_t)count) >= 0; depth++) {
         while (count && hits[alive[count - 1]].start + depth >= chunk->bytes)
             count--;
         const uint8_t *text = chunk->text + depth;
         size_t kept = 0;
+#pragma GCC unroll 2
         for (size_t i = 0; i < count; i++) {
             cleat_hit *hit = &hits[alive[i]];
             uint32_t node = hit->rank;
@@ -35,8 +82,38 @@ SPECIALISED void descend(const cleat_trie_cell *cells, const cleat_chunk *chunk,
             survivors[kept] = alive[i];
             kept += exists;
         }
+        uint16_t *spent = alive;
+        alive = survivors;
+        survivors = spent;
         count = kept;
     }
+}
+
+SPECIALISED void reach_nodes(const cleat_walker *walker, const cleat_chunk *chunk, cleat_hit *hits, size_t count,
+                             int64_t *budget, bool folds) {
+    uint16_t at_root[CLEAT_WALK_MAX_CANDIDATES];
+    uint16_t ahead[CLEAT_WALK_MAX_CANDIDATES];
+    size_t with_gram = count;
+    while (with_gram && hits[with_gram - 1].start + SHORTCUT_BYTES > chunk->bytes)
+        with_gram--;
+    const uint8_t *text = chunk->text;
+    const shortcut *shortcuts = walker->shortcuts;
+    unsigned shift = walker->shortcut_shift;
+    size_t ahead_count = 0;
+    for (size_t i = 0; i < with_gram; i++) {
+        uint32_t gram = cleat_load_4(text + hits[i].start);
+        gram = folds ? (uint32_t)fold_8(gram) : gram;
+        shortcut found = shortcuts[cleat_hash_gram(gram, shift)];
+        hits[i].rank = found.node & -(uint32_t)(found.gram == gram);
+        at_root[i - ahead_count] = ahead[ahead_count] = (uint16_t)i;
+        ahead_count += hits[i].rank != CLEAT_TRIE_ROOT;
+    }
+    for (size_t i = with_gram; i < count; i++) {
+        hits[i].rank = CLEAT_TRIE_ROOT;
+        at_root[i - ahead_count] = (uint16_t)i;
+    }
+    descend(walker->trie.cells, chunk, hits, at_root, count - ahead_count, 0, budget, folds);
+    descend(walker->trie.cells, chunk, hits, ahead, ahead_count, SHORTCUT_BYTES, budget, folds);
 }
 
 SPECIALISED bool starts_with(const uint8_t *text, size_t bytes, const uint8_t *word, size_t length, bool folds) {
@@ -57,14 +134,15 @@ SPECIALISED bool starts_with(const uint8_t *text, size_t bytes, const uint8_t *w
     }
 }
 
-SPECIALISED size_t walk(const cleat_trie *trie, const cleat_dictionary *dictionary, const cleat_chunk *chunk,
-                        cleat_hit *hits, size_t count, int64_t *budget, bool folds) {
-    descend(trie->cells, chunk, hits, count, budget, folds);
+SPECIALISED size_t walk(const cleat_walker *walker, const cleat_chunk *chunk, cleat_hit *hits, size_t count,
+                        int64_t *budget, bool folds) {
+    reach_nodes(walker, chunk, hits, count, budget, folds);
 
+    const cleat_dictionary *dictionary = walker->dictionary;
     uint16_t tails[CLEAT_WALK_MAX_CANDIDATES];
     size_t tail_count = 0;
     for (size_t i = 0; i < count; i++) {
-        hits[i].rank = trie->ranks[hits[i].rank];
+        hits[i].rank = walker->trie.ranks[hits[i].rank];
         tails[tail_count] = (uint16_t)i;
         tail_count += hits[i].rank >= CLEAT_TRIE_TAIL;
     }
@@ -90,8 +168,8 @@ SPECIALISED size_t walk(const cleat_trie *trie, const cleat_dictionary *dictiona
     return kept;
 }
 
-size_t cleat_walk(const cleat_trie *trie, const cleat_dictionary *dictionary, const cleat_chunk *chunk, cleat_hit *hits,
-                  size_t count, int64_t *budget) {
-    return dictionary->folds ? walk(trie, dictionary, chunk, hits, count, budget, true)
-                             : walk(trie, dictionary, chunk, hits, count, budget, false);
+size_t cleat_walk(const cleat_walker *walker, const cleat_chunk *chunk, cleat_hit *hits, size_t count,
+                  int64_t *budget) {
+    return walker->dictionary->folds ? walk(walker, chunk, hits, count, budget, true)
+                                     : walk(walker, chunk, hits, count, budget, false);
 }
