@@ -8,7 +8,7 @@
 #include "job.h"
 #include "messages.h"
 
-enum { SPAN_BYTES = 512 << 10, OVERRUN_BYTES = 4 << 10 };
+enum { SPAN_BYTES = 512 << 10 };
 
 typedef struct span {
     text_source source;
@@ -31,7 +31,7 @@ static size_t piece_bytes_for(const match_job *job, const span *part) {
     if (!part->source.positioned)
         return next_piece_bytes(job, &part->source);
     if (position < part->end && part->end - position < CACHED_PIECE_BYTES)
-        return (size_t)(part->end - position) + OVERRUN_BYTES;
+        return (size_t)(part->end - position) + READ_ALIGNMENT_BYTES;
     return CACHED_PIECE_BYTES;
 }
 
@@ -50,7 +50,7 @@ static void count_span(const match_job *job, span *part, buffer *store) {
 
     uint64_t lines = 0;
     bool begun = part->start == 0, line_open = false;
-    part->source.position = begun ? 0 : part->start - 1;
+    part->source.position = begun ? 0 : part->start - READ_ALIGNMENT_BYTES;
     for (const char *stop = NULL; !stop && !part->source.ended && (begun || part->source.position < part->end);) {
         uint64_t position = part->source.position;
         size_t size = piece_bytes_for(job, part);

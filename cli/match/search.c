@@ -253,6 +253,7 @@ static void trim_window(search *run) {
     uint64_t from = run->holds_lines ? context_start(run) : run->line;
     if (!run->holds_lines && window->size > unsettled && from < run->base + window->size - unsettled)
         from = run->base + window->size - unsettled;
+    from -= from % READ_ALIGNMENT_BYTES;
     if (from > run->base) {
         line_number_at(run, from);
         window->size -= from - run->base;

@@ -10,6 +10,9 @@
 /* A piece of this size is still in a core's own cache when it is searched. */
 enum { CACHED_PIECE_BYTES = 128 << 10 };
 
+/* A read whose file offset and address differ within a page can take five times as long, as on AMD's Zen 3. */
+enum { READ_ALIGNMENT_BYTES = 4 << 10 };
+
 typedef struct text_source {
     const char *name;
     bool among_several;
