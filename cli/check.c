@@ -197,7 +197,8 @@ static void print_limits(cl_kernel kernel, cl_device_id device) {
 static void print_kernel(const build *job, const char *name) {
     size_t length = strlen(name);
     const char *separator = "";
-    printf("kernel %s(", name);
+    /* PoCL renames a kernel that has the name of a built-in function. */
+    printf("kernel %s(", strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name);
     for (const char *line = job->arguments; *line; line = strchr(line, '\n') + 1) {
         if (strncmp(line, name, length) == 0 && line[length] == '\t') {
             fputs(separator, stdout);

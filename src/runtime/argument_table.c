@@ -7,9 +7,9 @@
 #include "base/memory.h"
 #include "runtime/driver.h"
 
-/* PoCL renames whatever has the name of a built-in function, such as `length`. */
 static const char *as_written(const char *name) {
-    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+    size_t length = strlen(CLEAT_RENAMED_PREFIX);
+    return strncmp(name, CLEAT_RENAMED_PREFIX, length) == 0 ? name + length : name;
 }
 
 static cl_int write_text(FILE *out, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {

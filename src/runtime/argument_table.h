@@ -7,6 +7,9 @@
 /* Only a build from source with this option has the facts. */
 #define CLEAT_ARGUMENT_OPTION "-cl-kernel-arg-info"
 
+/* PoCL puts this in front of any name that is also a built-in function's, such as `length` or `dot`. */
+#define CLEAT_RENAMED_PREFIX "_cl_"
+
 /* The caller frees `*table`. */
 cleat_status cleat_argument_table_of(cl_program program, char **table);
 

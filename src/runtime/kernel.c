@@ -1,17 +1,19 @@
 #include <cleat/kernel.h>
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "runtime/argument_table.h"
 #include "runtime/driver.h"
 #include "runtime/engine.h"
 #include "runtime/fork_guard.h"
 #include "runtime/parameter.h"
 #include "runtime/program.h"
 
-enum { MAX_AXES = 3 };
+enum { MAX_AXES = 3, RENAMED_BYTES = 128 };
 
 /* It holds its own references, so it does not matter whether it or its engine is closed first. */
 struct cleat_kernel {
@@ -45,6 +47,11 @@ static cleat_status no_such_kernel(cl_program program, const char *name) {
 static cleat_status take_from(cleat_kernel *kernel, cl_program program, const cleat_device *device) {
     cl_int code;
     kernel->kernel = CL->clCreateKernel(program, kernel->name, &code);
+    char renamed[RENAMED_BYTES];
+    (void)snprintf(renamed, sizeof renamed, CLEAT_RENAMED_PREFIX "%s", kernel->name);
+    bool is_renamed = code == CL_INVALID_KERNEL_NAME;
+    if (is_renamed)
+        kernel->kernel = CL->clCreateKernel(program, renamed, &code);
     if (code == CL_INVALID_KERNEL_NAME)
         return no_such_kernel(program, kernel->name);
     cl_ulong local_bytes = 0;
@@ -69,7 +76,8 @@ static cleat_status take_from(cleat_kernel *kernel, cl_program program, const cl
     kernel->queue_in_order = device->queue_in_order;
     if (!(kernel->parameters = cleat_allocate_zeroed(kernel->parameter_count, sizeof *kernel->parameters)))
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of memory for a kernel");
-    cleat_parameters_parse(kernel->table, kernel->name, kernel->parameters, kernel->parameter_count);
+    cleat_parameters_parse(kernel->table, is_renamed ? renamed : kernel->name, kernel->parameters,
+                           kernel->parameter_count);
     return CLEAT_OK;
 }
 

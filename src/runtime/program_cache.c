@@ -78,16 +78,22 @@ cl_program cleat_program_load(int folder, const cleat_recipe *wanted) {
     return program;
 }
 
-/* A program has a place for a binary for every device of its context, built or not. Returns their number, or 0. */
-static size_t fetch_binaries(cl_program program, cl_device_id devices[MAX_CACHED_DEVICES], binaries *built) {
-    size_t list_bytes = 0;
+/* A program has a place for a binary for every device of its context, or in PoCL only for those that it was built for.
+ * Returns the number of places, or 0. */
+static size_t fetch_binaries(const cleat_recipe *wanted, cl_program program, cl_device_id devices[MAX_CACHED_DEVICES],
+                             binaries *built) {
+    size_t list_bytes = 0, sizes_bytes = 0;
     if (CL->clGetProgramInfo(program, CL_PROGRAM_DEVICES, MAX_CACHED_DEVICES * sizeof(cl_device_id), devices,
-                             &list_bytes) != CL_SUCCESS)
+                             &list_bytes) != CL_SUCCESS ||
+        CL->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof built->sizes, built->sizes, &sizes_bytes) !=
+            CL_SUCCESS)
         return 0;
-    size_t count = list_bytes / sizeof(cl_device_id);
-    if (CL->clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof(size_t), built->sizes, NULL) !=
-        CL_SUCCESS)
-        return 0;
+    size_t count = sizes_bytes / sizeof(size_t);
+    if (count != list_bytes / sizeof(cl_device_id)) {
+        if (count != wanted->device_count)
+            return 0;
+        memcpy(devices, wanted->devices, count * sizeof(cl_device_id));
+    }
     for (size_t i = 0; i < count; i++)
         if (!(built->owned[i] = cleat_allocate(built->sizes[i])))
             return 0;
@@ -110,7 +116,7 @@ void cleat_program_store(int folder, const cleat_recipe *wanted, cl_program prog
     }
     binaries built = {0};
     cl_device_id devices[MAX_CACHED_DEVICES];
-    size_t count = fetch_binaries(program, devices, &built);
+    size_t count = fetch_binaries(wanted, program, devices, &built);
     for (size_t i = 0; i < count; i++) {
         cleat_cache_entry entry = {.binary = built.owned[i], .binary_bytes = built.sizes[i]};
         if (wanted->arguments) {

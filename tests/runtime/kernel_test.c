@@ -106,6 +106,15 @@ TEST(a_missing_kernel_lists_those_there_are) {
     assert_null(kernel);
 }
 
+TEST(a_kernel_may_have_the_name_of_a_built_in_function) {
+    cleat_kernel *kernel;
+    assert_ok(cleat_kernel_build(engine, "kernel void normalize(int length) {}", "normalize", NULL, &kernel));
+    cleat_arg wrong = cleat_arg_f32(1);
+    assert_fails(cleat_launch(kernel, cleat_range_of(1), &wrong, 1), CLEAT_ERROR_ARGUMENT,
+                 "kernel normalize, argument 0 (int length): got f32");
+    cleat_kernel_close(kernel);
+}
+
 static int set_up(void **state) {
     reset_gpu(state);
     open_gpu(&engine);
@@ -129,6 +138,7 @@ int main(void) {
         kernel_test(threads_share_a_kernel_without_mixing_arguments),
         kernel_test(a_wrong_argument_is_named_and_nothing_runs),
         kernel_test(a_range_is_checked_and_gets_the_required_group),
+        kernel_test(a_kernel_may_have_the_name_of_a_built_in_function),
         kernel_test(a_missing_kernel_lists_those_there_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
