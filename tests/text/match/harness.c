@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -176,6 +177,13 @@ cleat_matcher *compile_words(const char *words, unsigned flags) {
         words += lengths[count] = strcspn(words, "|");
     }
     return compile_counted(starts, lengths, count, flags);
+}
+
+void require_engine(void) {
+    if (cleat_engine_resolve(&(cleat_engine *){NULL}) != CLEAT_OK) {
+        printf("skipped: %s\n", cleat_last_error());
+        exit(EXIT_SKIPPED);
+    }
 }
 
 bool is_on_device(void) {

@@ -37,6 +37,9 @@ cleat_matcher *compile_counted(const char *const *words, const size_t *lengths, 
  * counts up from 0; false past the last. Method 0, the only one on a device, is the matcher's own. */
 bool force_method(cleat_matcher *matcher, unsigned method, size_t chunk_bytes);
 
+/* If the device is missing, says so and exits with EXIT_SKIPPED. */
+void require_engine(void);
+
 bool is_on_device(void);
 
 #endif

@@ -1,6 +1,5 @@
 /* What is found: a table of cases, and random words and texts beside a naive matcher. Each runs on every method of the
  * host, or on the device that CLEAT_DEVICE names. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -220,11 +219,7 @@ TEST(rows_may_be_longer_than_what_is_joined_at_once) {
 }
 
 int main(void) {
-    size_t threads;
-    if (cleat_engine_get_limit(NULL, CLEAT_LIMIT_THREADS, &threads) != CLEAT_OK) {
-        printf("skipped: %s\n", cleat_last_error());
-        return EXIT_SKIPPED;
-    }
+    require_engine();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_of_cases_holds),
         cmocka_unit_test(short_texts_agree_with_a_naive_matcher),
