@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench match [host]
+# ./dev bench match [host] [command]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -25,9 +25,15 @@ bench_host() {
     run_benchmark match_host "$INPUTS"
 }
 
-(($#)) || set -- host
+bench_command() {
+    need ripgrep has rg
+    set_up
+    run_benchmark match_command "$INPUTS"
+}
+
+(($#)) || set -- host command
 for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench match has no part \"$part\"; it has host"
+    declare -F "bench_$part" >/dev/null || fail "bench match has no part \"$part\"; it has host and command"
 done
 need g++ has "${CXX:-c++}"
 set_up c

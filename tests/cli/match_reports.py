@@ -40,7 +40,9 @@ class Reports(CommandTest):
         name = self.write('a"b', b"\nx \\Q\t\xff\0\xc3\xa9")
         found = self.objects("-f", self.write("words", b"-\n\\Q\t\xff\0\xc3\xa9"), "--color=always", name)
         text = "\\Q\t\ufffd\0é"
-        self.assertEqual(found, [{"file": name, "line": 2, "start": 3, "end": 10, "index": 1, "word": text, "text": text}])
+        self.assertEqual(
+            found, [{"file": name, "line": 2, "start": 3, "end": 10, "index": 1, "word": text, "text": text}]
+        )
 
     def test_json_of_summaries(self) -> None:
         name = "(standard input)"

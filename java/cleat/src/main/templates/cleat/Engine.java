@@ -1,6 +1,7 @@
 package cleat;
 
 import cleat.internal.CStrings;
+import cleat.internal.EngineAccess;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
 // #each
@@ -33,6 +34,10 @@ public final class Engine implements AutoCloseable {
     Limit(int code) {
       this.code = code;
     }
+  }
+
+  static {
+    EngineAccess.install(engine -> engine.handle);
   }
 
   private final Handle handle;

@@ -20,6 +20,7 @@ public final class Demo {
         new SortStep(engine).sortFile(Path.of(args[0]), args[1]);
       } else {
         new SortStep(engine).sortGenerated();
+        new MatchStep(engine).matchGenerated();
       }
     } catch (CLException | IllegalArgumentException e) {
       System.err.println("cleat: " + e.getMessage());
