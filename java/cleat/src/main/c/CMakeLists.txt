@@ -11,7 +11,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DFROM=${declarations} -DTO=bindings.c -P ${CMAKE_CURRENT_SOURCE_DIR}/opencl/Bindings.cmake
   DEPENDS ${declarations} opencl/Bindings.cmake
   VERBATIM)
-target_sources(cleat_jni PRIVATE bindings.c opencl/callbacks.c opencl/memory.c opencl/shortcuts.c)
+target_sources(cleat_jni PRIVATE bindings.c opencl/callbacks.c opencl/core.c opencl/memory.c opencl/shortcuts.c)
 target_sources(cleat_jni PRIVATE bulk.c mappings.c match.c string_table.c)
 target_include_directories(cleat_jni PRIVATE .)
 target_link_libraries(cleat_jni PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -26,6 +26,13 @@ OPENCL_NATIVE(jint, Shortcuts_enqueue1D, jlong queue, jlong kernel, jlong global
                                            group ? &group : NULL, 0, NULL, NULL);
 }
 
+OPENCL_NATIVE(jint, Shortcuts_enqueue, jlong queue, jlong kernel, jint dimensions, jlong x, jlong y, jlong z,
+              jlong local_x, jlong local_y, jlong local_z) {
+    size_t items[] = {(size_t)x, (size_t)y, (size_t)z}, group[] = {(size_t)local_x, (size_t)local_y, (size_t)local_z};
+    return glue_cl->clEnqueueNDRangeKernel(glue_pointer(queue), glue_pointer(kernel), (cl_uint)dimensions, NULL, items,
+                                           local_x ? group : NULL, 0, NULL, NULL);
+}
+
 /* In the order of the constants in Shortcuts.java. */
 enum {
     PLATFORM,

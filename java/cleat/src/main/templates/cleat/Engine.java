@@ -1,15 +1,23 @@
 package cleat;
 
+import cleat.cl.CLBuffer;
+import cleat.cl.CLCommandQueue;
+import cleat.cl.CLEvent;
+import cleat.cl.CLWaitable;
+import cleat.internal.CLAccess;
 import cleat.internal.CStrings;
 import cleat.internal.EngineAccess;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
+import cleat.internal.opencl.Core;
 // #each
 import cleat.mem.$Type$Array;
 // #end
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A place where work runs: the host, one device, or {@code auto}, which chooses for each job. Get
@@ -44,8 +52,10 @@ public final class Engine implements AutoCloseable {
   private final Cleaner.Cleanable closer;
   private final String name;
   private final Target target;
+  private final @Nullable CLCommandQueue queue;
 
-  private Engine(long address) {
+  private Engine(long address, @Nullable CLCommandQueue queue) {
+    this.queue = queue;
     handle = new Handle(address, "the engine", Engine::nativeClose);
     name = CStrings.decode(nativeName(address), 0);
     target = new Target(handle, !name.equals("auto") && !name.equals("host"));
@@ -55,7 +65,24 @@ public final class Engine implements AutoCloseable {
   static Engine open(String selector) {
     byte[] text = CStrings.encode(selector, "the selector");
     NativeLibrary.require();
-    return new Engine(nativeOpen(text));
+    return new Engine(nativeOpen(text), null);
+  }
+
+  /**
+   * An engine on the caller's own queue, which can sort that context's buffers between the caller's
+   * kernels. Closing either leaves the other open.
+   */
+  public static Engine wrap(CLCommandQueue queue) {
+    Handle uses = CLAccess.handle(queue);
+    if (queue.isOnDevice()) {
+      throw new IllegalArgumentException("only kernels can enqueue on a device queue");
+    }
+    long address = uses.acquire();
+    try {
+      return new Engine(Core.wrapEngine(address), queue);
+    } finally {
+      uses.release();
+    }
   }
 
   /** {@code "auto"}, {@code "host"} or the device's name. */
@@ -106,6 +133,60 @@ public final class Engine implements AutoCloseable {
   }
 
   // #end
+
+  /**
+   * Enqueues an ascending sort of all the keys in a buffer, in place. It does not wait, but later
+   * commands of an in-order queue see the result. The engine must be from {@link #wrap}.
+   */
+  public void sort(CLBuffer keys, KeyType type) {
+    enqueueSort(keys, type).close();
+  }
+
+  /** As {@link #sort(CLBuffer, KeyType)}, with an event, after the given ones. */
+  public CLEvent enqueueSort(CLBuffer keys, KeyType type, CLWaitable... after) {
+    long bytes = Objects.requireNonNull(keys, "the buffer is null").byteSize();
+    if (bytes % type.byteSize() != 0) {
+      throw new IllegalArgumentException(
+          "a buffer of " + bytes + " bytes does not hold whole keys of " + type);
+    }
+    return enqueueSort(keys, type, 0, bytes / type.byteSize(), false, after);
+  }
+
+  /**
+   * Enqueues a sort of {@code count} keys, from the key at index {@code first}. Floats order as in
+   * {@link Arrays#sort(float[])}, and NaNs stay last when descending. If the event fails, the range
+   * is undefined.
+   */
+  public CLEvent enqueueSort(
+      CLBuffer keys,
+      KeyType type,
+      long first,
+      long count,
+      boolean descending,
+      CLWaitable... after) {
+    Objects.checkFromIndexSize(
+        first,
+        count,
+        Objects.requireNonNull(keys, "the buffer is null").byteSize() / type.byteSize());
+    if (queue == null) {
+      throw new IllegalStateException("only an engine from Engine.wrap can sort a buffer");
+    }
+    int code = type.ordinal();
+    int flags = descending ? 1 : 0;
+    long address = handle.acquire();
+    try {
+      return CLAccess.enqueue(
+          queue,
+          address,
+          keys,
+          after,
+          (engine, buffer, waitCount, waits) ->
+              Core.sort(engine, buffer, first, count, code, flags, waitCount, waits));
+    } finally {
+      handle.release();
+      Reference.reachabilityFence(target);
+    }
+  }
 
   /**
    * Later calls throw {@link IllegalStateException}. A job that is running on another thread either

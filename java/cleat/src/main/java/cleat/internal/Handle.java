@@ -40,6 +40,15 @@ public final class Handle {
     return CLEANER.register(owner, this::close);
   }
 
+  /** Runs {@code action} once {@code owner} is unreachable, or when the result is cleaned. */
+  public static Cleaner.Cleanable whenUnreachable(Object owner, Runnable action) {
+    return CLEANER.register(owner, action);
+  }
+
+  public boolean isOpen() {
+    return (state & CLOSED) == 0;
+  }
+
   /** Throws {@link IllegalStateException} after {@link #close}. */
   public void checkOpen() {
     if ((state & CLOSED) != 0) {
@@ -57,6 +66,11 @@ public final class Handle {
       }
     } while (!STATE.weakCompareAndSet(this, seen, seen + ONE_USE));
     return address;
+  }
+
+  /** Starts another use for a caller who holds one, even after {@link #close}. */
+  public void acquireAgain() {
+    STATE.getAndAdd(this, ONE_USE);
   }
 
   /** Ends one use. */

@@ -41,6 +41,18 @@ public final class Shortcuts {
   /** Without events; a {@code local} of 0 leaves it to the driver. Returns the status. */
   public static native int enqueue1D(long queue, long kernel, long global, long local);
 
+  /** As {@link #enqueue1D}, in two or three dimensions. */
+  public static native int enqueue(
+      long queue,
+      long kernel,
+      int dimensions,
+      long x,
+      long y,
+      long z,
+      long localX,
+      long localY,
+      long localZ);
+
   /** Any {@code clGet*Info}. Returns the answer's size in bytes, or a negative status. */
   public static native long info(
       int kind, long object, long detail, int param, long capacity, long value);

@@ -82,7 +82,8 @@ public final class UserCode {
     }
   }
 
-  static void runGuarded(Runnable task) {
+  /** Runs a task on this thread, which survives whatever it throws. */
+  public static void runGuarded(Runnable task) {
     try {
       task.run();
     } catch (Throwable thrown) {
@@ -95,9 +96,10 @@ public final class UserCode {
     }
   }
 
-  static void startDaemon(String name, Runnable body) {
+  public static Thread startDaemon(String name, Runnable body) {
     Thread thread = new Thread(null, body, name, 0, false);
     thread.setDaemon(true);
     thread.start();
+    return thread;
   }
 }

@@ -1,0 +1,190 @@
+package cleat.cl;
+
+import cleat.internal.opencl.OpenCL;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The user events of one context, the caller's and Cleat's own, and the commands behind them.
+ *
+ * <p>Drivers are at their weakest when a user event fails. PoCL goes on using the events of the
+ * commands that it cancels, after it has freed them, and hangs on one that is enqueued meanwhile.
+ * So while any user event is unset, a reference to every command's event is held here, and a
+ * failure excludes all enqueueing.
+ */
+final class Gates {
+  private static final int MIN_SWEEP = 64;
+
+  /** A driver may cancel a chain of commands by recursion. */
+  private static final int STACK_BYTES_PER_COMMAND = 1024;
+
+  private static final int COMMANDS_FOR_ANY_STACK = 128;
+
+  /**
+   * {@code silent} is the queue of a command whose caller has no event to learn of a failure by.
+   */
+  private record Held(long event, @Nullable QueueState silent) {}
+
+  private final ReentrantReadWriteLock failing = new ReentrantReadWriteLock();
+  private final AtomicInteger unset = new AtomicInteger();
+  private final List<Held> held = new ArrayList<>();
+  private final KernelLocks kernelLocks;
+  private final boolean keepsFailedEvents;
+  private volatile boolean everFailed;
+  private int sweepAt = MIN_SWEEP;
+
+  /** {@code keepsFailedEvents} is for a driver that may touch one at any later time. */
+  Gates(KernelLocks kernelLocks, boolean keepsFailedEvents) {
+    this.kernelLocks = kernelLocks;
+    this.keepsFailedEvents = keepsFailedEvents;
+  }
+
+  /** One user event, with a reference of its own until it is set. */
+  final class Gate {
+    final long event;
+    private final AtomicBoolean isSet = new AtomicBoolean();
+
+    private Gate(long event) {
+      this.event = event;
+    }
+
+    /** Returns false if it was set before. A failure may not come from within a {@link Command}. */
+    boolean set(int status) {
+      if (isSet.getAndSet(true)) {
+        return false;
+      }
+      try {
+        Errors.check(
+            status < 0 ? fail(event, status) : OpenCL.clSetUserEventStatus(event, status),
+            "setting a user event");
+      } finally {
+        OpenCL.clReleaseEvent(event);
+        subtract();
+      }
+      return true;
+    }
+
+    void runAndOpen(int triggerStatus, Runnable task, Runnable last) {
+      int status = Errors.OUT_OF_RESOURCES;
+      try {
+        if (triggerStatus == CLEvent.COMPLETE) {
+          task.run();
+        }
+        status = triggerStatus;
+      } catch (CLException e) {
+        status = Math.min(e.status(), -1);
+      } finally {
+        last.run();
+        set(status);
+      }
+    }
+  }
+
+  /** Whether a command that is enqueued now might wait for the host. */
+  boolean anyUnset() {
+    return unset.get() != 0;
+  }
+
+  /**
+   * Whether the library's own commands, whose events are not held, should keep out of the queues.
+   */
+  boolean endangerOthers() {
+    return keepsFailedEvents && anyUnset();
+  }
+
+  Gate create(long context, Call call) {
+    long event =
+        call.made(OpenCL.clCreateUserEvent(context, call.statusOut()), "creating a user event");
+    add();
+    return new Gate(event);
+  }
+
+  /** Counts work of the host's that commands may wait for, until {@link #subtract}. */
+  void add() {
+    unset.incrementAndGet();
+    // Launches that saw none, and so hold no event, end before anything can wait for this one.
+    kernelLocks.passThrough();
+  }
+
+  void subtract() {
+    if (unset.decrementAndGet() == 0) {
+      sweep();
+    }
+  }
+
+  void enter() {
+    failing.readLock().lock();
+  }
+
+  void leave() {
+    failing.readLock().unlock();
+  }
+
+  /** Takes note of a command's event, between {@link #enter} and {@link #leave}. */
+  void hold(long event, @Nullable QueueState silent) {
+    if (anyUnset()) {
+      synchronized (this) {
+        OpenCL.clRetainEvent(event);
+        held.add(new Held(event, silent));
+        if (held.size() >= sweepAt || !anyUnset()) {
+          sweep();
+        }
+      }
+    }
+  }
+
+  /** Brings {@link QueueState#lostCommand} up to date. */
+  void noteFailures() {
+    if (everFailed) {
+      sweep();
+    }
+  }
+
+  /** Lets go of what has ended, or of everything if nothing can be cancelled any more. */
+  private synchronized void sweep() {
+    // Some drivers take their time to cancel.
+    boolean safe = !anyUnset() && !everFailed;
+    held.removeIf(command -> letGo(command, safe));
+    sweepAt = Math.max(MIN_SWEEP, 2 * held.size());
+  }
+
+  private boolean letGo(Held command, boolean safe) {
+    int status = CLEvent.statusOf(command.event);
+    if (status > CLEvent.COMPLETE && !safe) {
+      return false;
+    }
+    if (status < 0 && command.silent != null) {
+      command.silent.lostCommand.set(true);
+    }
+    if (status >= 0 || !keepsFailedEvents) {
+      OpenCL.clReleaseEvent(command.event);
+    }
+    return true;
+  }
+
+  private int fail(long event, int status) {
+    failing.writeLock().lock();
+    everFailed = true;
+    try {
+      int commands;
+      synchronized (this) {
+        commands = held.size();
+      }
+      if (commands <= COMMANDS_FOR_ANY_STACK) {
+        return OpenCL.clSetUserEventStatus(event, status);
+      }
+      long stackBytes = (1 << 20) + (long) commands * STACK_BYTES_PER_COMMAND;
+      return CompletableFuture.supplyAsync(
+              () -> OpenCL.clSetUserEventStatus(event, status),
+              task -> new Thread(null, task, "cleat-cancel", stackBytes).start())
+          .join();
+    } finally {
+      failing.writeLock().unlock();
+    }
+  }
+}

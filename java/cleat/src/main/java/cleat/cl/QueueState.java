@@ -1,0 +1,56 @@
+package cleat.cl;
+
+import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Scratch;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The part of a queue that its {@link Lifetime} and pending work may hold. */
+final class QueueState {
+  /** Set when a command without an event was cancelled, until {@code finish} has said so. */
+  final AtomicBoolean lostCommand = new AtomicBoolean();
+
+  private final long context;
+  private final long device;
+  private long side;
+
+  QueueState(long context, long device) {
+    this.context = context;
+    this.device = device;
+  }
+
+  /** A private queue on the same device, whose commands never wait for the host. */
+  synchronized long sideQueue() {
+    if (side == 0) {
+      side = createPlain(context, device);
+    }
+    return side;
+  }
+
+  static long createPlain(long context, long device) {
+    try (Scratch scratch = Scratch.open()) {
+      long status = scratch.word(0);
+      long queue = OpenCL.clCreateCommandQueue(context, device, 0, status);
+      Errors.check(scratch.getInt(status), "creating a queue");
+      return queue;
+    }
+  }
+
+  Lifetime lifetime(CLContext owner, long address) {
+    KernelLocks kernelLocks = owner.kernelLocks;
+    return Lifetime.in(
+        owner,
+        address,
+        "the queue",
+        queue -> {
+          kernelLocks.passThrough();
+          freeSide();
+          OpenCL.clReleaseCommandQueue(queue);
+        });
+  }
+
+  private synchronized void freeSide() {
+    if (side != 0) {
+      OpenCL.clReleaseCommandQueue(side);
+    }
+  }
+}

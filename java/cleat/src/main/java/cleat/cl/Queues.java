@@ -1,0 +1,74 @@
+package cleat.cl;
+
+import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Shortcuts;
+import java.util.Objects;
+
+/** The ways to get a queue. */
+final class Queues {
+  private static final long DEFAULT_ON_DEVICE = 8;
+  private static final int SIZE = 0x1094;
+
+  private Queues() {}
+
+  static CLCommandQueue create(CLContext context, CLDevice given, CLCommandQueue.Option[] options) {
+    try (Call call = new Call(context)) {
+      CLDevice device = context.checkHas(given);
+      long bits = 0;
+      for (CLCommandQueue.Option option : options) {
+        device.requireFeature(
+            device.supports(Objects.requireNonNull(option, "an option is null")),
+            option + " queues");
+        bits |= option.bit;
+      }
+      long queue =
+          OpenCL.clCreateCommandQueue(context.address, call.use(device), bits, call.statusOut());
+      return new CLCommandQueue(context, call.made(queue, "creating a queue"), device, bits);
+    }
+  }
+
+  static CLCommandQueue createOnDevice(CLContext context, CLDevice given, int bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("a device queue cannot have " + bytes + " bytes");
+    }
+    try (Call call = new Call(context)) {
+      CLDevice device = context.checkHas(given);
+      device.require(Version.V2_0, "CLContext.createDeviceQueue");
+      device.requireFeature(device.supportsDeviceQueues(), "device queues");
+      long bits = CLCommandQueue.Option.OUT_OF_ORDER.bit | CLCommandQueue.ON_DEVICE;
+      // Where it can be, the default is replaced; elsewhere asking for one gives the first again.
+      boolean replaceable =
+          device.version().isAtLeast(3, 0)
+              ? (device.infoLong(0x1070) & 2) != 0
+              : device.version().isAtLeast(2, 1);
+      bits |= replaceable ? 0 : DEFAULT_ON_DEVICE;
+      long properties =
+          bytes == 0
+              ? Properties.put(call, CLCommandQueue.PROPERTIES, bits)
+              : Properties.put(call, CLCommandQueue.PROPERTIES, bits, SIZE, bytes);
+      long made =
+          OpenCL.clCreateCommandQueueWithProperties(
+              context.address, call.use(device), properties, call.statusOut());
+      CLCommandQueue queue =
+          new CLCommandQueue(context, call.made(made, "creating a device queue"), device, bits);
+      if (replaceable) {
+        Errors.check(
+            OpenCL.clSetDefaultDeviceCommandQueue(context.address, device.address, call.use(queue)),
+            "setting the default device queue");
+      }
+      return queue;
+    }
+  }
+
+  /** Takes over a reference. */
+  static CLCommandQueue of(CLContext context, long queue) {
+    long id = Info.word(Shortcuts.QUEUE, queue, CLCommandQueue.DEVICE);
+    CLDevice device =
+        context.devices().stream()
+            .filter(own -> own.address == id)
+            .findAny()
+            .orElseGet(() -> CLDevice.adopt(id));
+    return new CLCommandQueue(
+        context, queue, device, Info.word(Shortcuts.QUEUE, queue, CLCommandQueue.PROPERTIES));
+  }
+}

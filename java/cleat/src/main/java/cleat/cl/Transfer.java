@@ -1,0 +1,197 @@
+package cleat.cl;
+
+import cleat.internal.Handle;
+import cleat.internal.opencl.Memory;
+import cleat.internal.opencl.OpenCL;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+
+/**
+ * A checked copy between the host and a device, ready to run or to enqueue.
+ *
+ * <p>Memory that has no address is staged, and the host's part of that is a step of the queue
+ * itself: a user event, which {@link Watcher} sets when it has done the copying. So the driver
+ * keeps all order, across queues too, and nothing is pinned meanwhile.
+ */
+final class Transfer {
+  /** Enqueues the driver's part, without blocking. Returns its status. */
+  interface Step {
+    int enqueue(Command c, long host);
+  }
+
+  /** From these sizes up, a pipeline through pinned memory beats one copy and one command. */
+  private static final long MIN_PIPED_BYTES = 1 << 20;
+
+  private static final long MIN_PIPED_PENDING_BYTES = 4 << 20;
+
+  private final CLResource memory;
+  private final long offset;
+  private final HostData host;
+  private final boolean toDevice;
+  private final Step step;
+
+  /** {@code offset} is where a plain range of a buffer starts, and otherwise negative. */
+  Transfer(CLResource memory, long offset, HostData host, boolean toDevice, Step step) {
+    if (!toDevice) {
+      host.checkWritable();
+    }
+    this.memory = memory;
+    this.offset = offset;
+    this.host = host;
+    this.toDevice = toDevice;
+    this.step = step;
+  }
+
+  static long sizeOf(HostData host) {
+    return Objects.requireNonNull(host, "the host's data is null").bytes;
+  }
+
+  /** For a transfer whose size the device's side gives. */
+  static void checkSize(HostData host, long bytes, Object what) {
+    if (sizeOf(host) != bytes) {
+      String message = what + " takes " + bytes + " bytes, and the host's data has " + host.bytes;
+      throw host.bytes < bytes
+          ? new IndexOutOfBoundsException(message)
+          : new IllegalArgumentException(message);
+    }
+  }
+
+  private String action() {
+    return toDevice ? "the write" : "the read";
+  }
+
+  /** Returns when the copy has ended. */
+  void run(CLCommandQueue queue) {
+    try (Call call = new Call(Objects.requireNonNull(queue, "the queue is null"))) {
+      CLResource.checkBelongs(memory, queue.context, "the device's memory");
+      call.use(memory);
+      if (host.bytes == 0) {
+        return;
+      }
+      if (offset >= 0 && host.bytes >= MIN_PIPED_BYTES && host instanceof ArrayData array) {
+        call.use(queue.context);
+        catchUp(queue);
+        pipe(queue, array);
+        return;
+      }
+      long address = host.acquire();
+      try {
+        if (address != 0) {
+          await(queue, c -> c.step(step.enqueue(c, address), action()));
+        } else {
+          runStaged(queue, call.scratch.allocate(host.bytes));
+        }
+      } finally {
+        host.release();
+      }
+    }
+  }
+
+  private void runStaged(CLCommandQueue queue, long staging) {
+    if (toDevice) {
+      if (!mayCopyNow(queue)) {
+        catchUp(queue);
+      }
+      host.copyAll(staging, true);
+    }
+    await(queue, c -> c.step(step.enqueue(c, staging), action()));
+    if (!toDevice) {
+      host.copyAll(staging, false);
+    }
+  }
+
+  /** True if nothing that is in a queue can still change the host's data. */
+  private boolean mayCopyNow(CLCommandQueue queue) {
+    return host.isHeap() && !queue.context.gates.anyUnset();
+  }
+
+  /** Waits for whatever a new command would wait for. */
+  static void catchUp(CLCommandQueue queue) {
+    await(queue, Command::pause);
+  }
+
+  /** A driver's own blocking calls may wait for more, and may not tell of a cancelled command. */
+  private static void await(CLCommandQueue queue, ToLongFunction<Command> enqueue) {
+    long event;
+    try (Command c = new Command(queue, Command.NO_WAITS)) {
+      event = enqueue.applyAsLong(c);
+      OpenCL.clRetainEvent(event);
+    }
+    try {
+      CLEvent.await(event);
+    } finally {
+      OpenCL.clReleaseEvent(event);
+    }
+  }
+
+  private void pipe(CLCommandQueue queue, ArrayData array) {
+    array.pipe(queue.engine(), queue.state.sideQueue(), memory.address, offset, toDevice);
+  }
+
+  CLEvent enqueue(CLCommandQueue queue, CLWaitable[] after) {
+    try (Command c = new Command(queue, after)) {
+      c.use(memory, "the device's memory");
+      if (host.bytes == 0) {
+        return c.emptyEvent();
+      }
+      if (offset >= 0 && host.bytes >= MIN_PIPED_PENDING_BYTES && host instanceof ArrayData array) {
+        return c.detour(memory, () -> pipe(queue, array));
+      }
+      long address = host.acquire();
+      // The commands and copies that still need the memory are the uses of this handle.
+      Handle held =
+          address != 0
+              ? new Handle(address, "the host's data", unused -> host.release())
+              : new Handle(Memory.allocate(host.bytes), "the staging memory", Memory::free);
+      try {
+        return address != 0
+            ? enqueueOn(c, held)
+            : toDevice ? enqueueStagedWrite(c, held) : enqueueStagedRead(c, held);
+      } finally {
+        held.close();
+      }
+    }
+  }
+
+  private CLEvent enqueueOn(Command c, Handle held) {
+    long event = enqueueStep(c, held);
+    c.whenDone(event, status -> held.release());
+    return c.event(event, event, event);
+  }
+
+  /** Takes a use of the memory, for the caller to release. */
+  private long enqueueStep(Command c, Handle held) {
+    long address = held.acquire();
+    try {
+      return c.step(step.enqueue(c, address), action());
+    } catch (RuntimeException e) {
+      held.release();
+      throw e;
+    }
+  }
+
+  private CLEvent enqueueStagedWrite(Command c, Handle staging) {
+    if (c.waitCount == 0 && mayCopyNow(c.owner)) {
+      host.copyAll(addressOf(staging), true);
+    } else {
+      long trigger = c.pause();
+      long address = staging.acquire();
+      c.thenOnHost(trigger, () -> host.copyAll(address, true), staging::release);
+    }
+    return enqueueOn(c, staging);
+  }
+
+  private CLEvent enqueueStagedRead(Command c, Handle staging) {
+    long read = enqueueStep(c, staging);
+    long address = addressOf(staging);
+    c.thenOnHost(read, () -> host.copyAll(address, false), staging::release);
+    return c.event(c.pause(), read, read);
+  }
+
+  /** Of a handle that only this thread can close. */
+  private static long addressOf(Handle handle) {
+    long address = handle.acquire();
+    handle.release();
+    return address;
+  }
+}
