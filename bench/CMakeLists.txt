@@ -37,3 +37,7 @@ if(CMAKE_CUDA_COMPILER)
 endif()
 
 add_subdirectory(calls)
+
+add_executable(bench_match_gpu match_gpu.cc)
+target_compile_features(bench_match_gpu PRIVATE cxx_std_17)
+target_link_libraries(bench_match_gpu PRIVATE cleat)

@@ -43,9 +43,14 @@ pack_test_libraries() {
     pack test-libraries "$STAGE" build/test-jars
 }
 
-# Texts for the benchmarks, if they have been made.
+# Texts for the matcher's benchmark, if it has made them. The generated ones are cut short, as it repeats them anyway.
 pack_inputs() {
-    [[ ! -d $BUILD/inputs/packed ]] || tar -C "$ROOT" -cf "$OUT/inputs.tar" build/inputs/packed
+    local inputs=$STAGE/build/inputs name
+    [[ -f $BUILD/inputs/logs.txt ]] || return 0
+    mkdir -p "$inputs"
+    cp "$BUILD"/inputs/{english.txt,*-{10,1000,100000}.words} "$inputs"
+    for name in dna logs; do head -c 8000000 "$BUILD/inputs/$name.txt" >"$inputs/$name.txt"; done
+    pack inputs "$STAGE" build/inputs
 }
 
 need xz-utils has xz
@@ -53,10 +58,9 @@ need git has git
 set_up c java tests
 mkdir -p "$OUT" "$STAGE/build"
 # These parts change only with the tools; delete bundle/ to have them made again.
-for part in runtime libraries test-libraries; do
+for part in runtime libraries test-libraries inputs; do
     [[ -s $OUT/$part.tar.xz ]] || "pack_${part//-/_}"
 done
-pack_inputs
 
 say "building the jars and their tests"
 home=$(jdk_25)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench match [host] [command]
+# ./dev bench match [gpu] [host] [command]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -31,9 +31,13 @@ bench_command() {
     run_benchmark match_command "$INPUTS"
 }
 
-(($#)) || set -- host command
+bench_gpu() {
+    if has_gpu; then run_benchmark match_gpu "$INPUTS"; else say "skipped: matching on a GPU, as there is none"; fi
+}
+
+(($#)) || set -- gpu host command
 for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench match has no part \"$part\"; it has host and command"
+    declare -F "bench_$part" >/dev/null || fail "bench match has no part \"$part\"; it has gpu, host and command"
 done
 need g++ has "${CXX:-c++}"
 set_up c

@@ -1,13 +1,13 @@
 #include "sort/choice.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/accessor.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "runtime/trust.h"
 #include "sort/host/host_sort.h"
 
 /* Below this no GPU repays its launches and transfers. */
@@ -33,36 +33,12 @@ static double saving_ns(cleat_sort_request request, bool movable, unsigned threa
     return bytes * (host + (movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0) - gpu) - GPU_FIXED_NS;
 }
 
-typedef enum verdict { UNTESTED, TRUSTED, DISTRUSTED } verdict;
-
-typedef struct verdicts {
-    pthread_mutex_t lock;
-    verdict by_width[2];
-} verdicts;
-
-static cleat_status create_verdicts(cleat_device *device, void **state) {
-    (void)device;
-    verdicts *made = cleat_allocate_zeroed(1, sizeof *made);
-    if (!made)
-        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for the GPU's self-test");
-    pthread_mutex_init(&made->lock, NULL);
-    *state = made;
-    return CLEAT_OK;
-}
-
-static void destroy_verdicts(void *state) {
-    pthread_mutex_destroy(&((verdicts *)state)->lock);
-    free(state);
-}
-
 /* Skewed floats, so that the splitters and the merge sort of a tile are tested too. */
-static verdict self_test(cleat_device *device, cleat_type type) {
+static cleat_status self_test(cleat_device *device, cleat_type type, bool *right) {
     enum { WORDS = 100003 };
-    uint64_t *keys = cleat_allocate(2 * WORDS * sizeof *keys);
-    if (!keys) {
-        cleat_set_error(0, "out of host memory for the GPU's self-test");
-        return UNTESTED;
-    }
+    uint64_t *keys = cleat_allocate(sizeof *keys * 2 * WORDS);
+    if (!keys)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for the GPU's self-test");
     uint64_t *expected = keys + WORDS;
     uint64_t random = 1;
     for (size_t i = 0; i < WORDS; i++) {
@@ -73,27 +49,17 @@ static verdict self_test(cleat_device *device, cleat_type type) {
     cleat_host_sort(expected, request.count, type, false, cleat_cpu_isa(), 1);
     cleat_accessor accessor = cleat_accessor_of(keys);
     cleat_status status = cleat_device_sort(device, &accessor, request, 1);
-    bool right = status == CLEAT_OK && memcmp(keys, expected, WORDS * sizeof *keys) == 0;
+    *right = status == CLEAT_OK && memcmp(keys, expected, WORDS * sizeof *keys) == 0;
     free(keys);
-    if (!right)
-        cleat_log("%s failed the self-test: %s", device->traits.name, status ? cleat_last_error() : "a wrong result");
-    /* Memory and driver errors may pass. A wrong answer or a failed build will not. */
-    return right ? TRUSTED : status == CLEAT_ERROR_MEMORY || status == CLEAT_ERROR_DRIVER ? UNTESTED : DISTRUSTED;
+    return status;
 }
 
-/* UNTESTED leaves its cause as the latest error. */
-static verdict verdict_on(cleat_device *device, bool wide) {
-    static const cleat_module MODULE = {create_verdicts, destroy_verdicts};
-    void *state;
-    if (cleat_device_module(device, &MODULE, &state) != CLEAT_OK)
-        return UNTESTED;
-    verdicts *known = state;
-    pthread_mutex_lock(&known->lock);
-    if (known->by_width[wide] == UNTESTED)
-        known->by_width[wide] = self_test(device, wide ? CLEAT_F64 : CLEAT_F32);
-    verdict found = known->by_width[wide];
-    pthread_mutex_unlock(&known->lock);
-    return found;
+static cleat_status test_narrow_keys(cleat_device *device, bool *right) {
+    return self_test(device, CLEAT_F32, right);
+}
+
+static cleat_status test_wide_keys(cleat_device *device, bool *right) {
+    return self_test(device, CLEAT_F64, right);
 }
 
 cleat_device *cleat_sort_choose(cleat_engine *engine, cleat_sort_request request, bool movable, const char **reason) {
@@ -105,16 +71,13 @@ cleat_device *cleat_sort_choose(cleat_engine *engine, cleat_sort_request request
     }
     double saving = saving_ns(request, movable, cleat_engine_threads(engine));
     cleat_device *device = NULL;
-    verdict tested = UNTESTED;
     if (saving <= 0)
         *reason = "the host's threads sort these keys sooner than they could be moved";
     else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
         *reason = "no GPU is awake, and the work so far would not repay looking for one";
     else if (cleat_engine_device(engine, &device) != CLEAT_OK ||
-             (tested = verdict_on(device, key_bytes == 8)) == UNTESTED)
+             cleat_device_trust(device, key_bytes == 8 ? test_wide_keys : test_narrow_keys) != CLEAT_OK)
         *reason = cleat_last_error();
-    else if (tested == DISTRUSTED)
-        *reason = "the GPU failed its self-test";
     else {
         *reason = "the GPU is faster at this size, transfers included";
         return device;

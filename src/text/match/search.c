@@ -1,10 +1,12 @@
 #include "text/match/search.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "runtime/engine.h"
+#include "text/match/choice.h"
+#include "text/match/device/device_match.h"
 #include "text/match/matcher.h"
 
 static const unsigned QUERY_FLAGS = CLEAT_MATCH_WHOLE_WORDS | CLEAT_MATCH_WHOLE_LINES;
@@ -50,14 +52,43 @@ void cleat_search_send(cleat_search *search, cleat_match_callback callback, void
         memset(per_word, 0, search->matcher->list.count * sizeof *per_word);
 }
 
-cleat_status cleat_search_window(cleat_search *search, const cleat_window *window) {
-    if (cleat_engine_kind_of(search->engine) == CLEAT_ENGINE_DEVICE)
-        return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "matching runs on the host only");
-    cleat_record_choice(NULL, "matching runs on the host");
-    if (search->results.stopped)
-        return CLEAT_OK;
+static cleat_status search_on_host(cleat_search *search, const cleat_window *window) {
     cleat_status status = cleat_host_match(search->matcher->scanner, window, cleat_engine_threads(search->engine),
                                            &search->workspace, &search->results);
     cleat_results_leave(&search->results, window);
     return status;
+}
+
+static cleat_status search_anywhere(cleat_search *search, const cleat_window *window) {
+    const char *reason;
+    cleat_device *gpu = cleat_match_choose(search->engine, search->results.dictionary, window->to - window->from,
+                                           &search->forgone_ns, &reason);
+    cleat_record_choice(gpu, reason);
+    if (gpu) {
+        cleat_results before = search->results;
+        cleat_status status = cleat_device_match(gpu, window, cleat_engine_threads(search->engine), &search->results);
+        /* What has been delivered cannot be taken back. */
+        if (status == CLEAT_OK || search->results.total != before.total)
+            return status;
+        search->results = before;
+        char failure[256];
+        (void)snprintf(failure, sizeof failure, "the GPU could not take the text: %s", cleat_last_error());
+        cleat_record_choice(NULL, failure);
+    }
+    return search_on_host(search, window);
+}
+
+cleat_status cleat_search_window(cleat_search *search, const cleat_window *window) {
+    if (search->results.stopped)
+        return CLEAT_OK;
+    cleat_engine_kind kind = cleat_engine_kind_of(search->engine);
+    if (kind == CLEAT_ENGINE_AUTO)
+        return search_anywhere(search, window);
+    cleat_device *device = NULL;
+    cleat_status status = kind == CLEAT_ENGINE_DEVICE ? cleat_engine_device(search->engine, &device) : CLEAT_OK;
+    if (status != CLEAT_OK)
+        return status;
+    cleat_record_choice(device, "it was asked for");
+    return device ? cleat_device_match(device, window, cleat_engine_threads(search->engine), &search->results)
+                  : search_on_host(search, window);
 }

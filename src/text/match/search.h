@@ -9,6 +9,7 @@ typedef struct cleat_search {
     const cleat_matcher *matcher;
     cleat_results results;
     cleat_host_workspace workspace;
+    double forgone_ns; /* see cleat_match_choose */
 } cleat_search;
 
 /* The search only counts, until `cleat_search_send` says otherwise. Destroy it whatever the status. */
