@@ -62,6 +62,13 @@ class Reports(CommandTest):
             self.assertEqual(int(self.match("--count-matches", *count)), text.count(b"aab"))
             self.assertEqual(int(self.match("-vc", *count)), sum(b"aab" not in line for line in text.split(b"\n")))
 
+    def test_a_device_gives_the_same_output(self) -> None:
+        if self.cleat("devices", "--device", "opencl-cpu").returncode:
+            self.skipTest("no OpenCL driver for the CPU")
+        for flags in (["-c"], ["-nv"], ["-ob"], ["--tally", "--overlapping"]):
+            on_host = self.match(*flags, *WORDS, stdin=TEXT)
+            self.assertEqual(self.match("--device", "opencl-cpu", *flags, *WORDS, stdin=TEXT), on_host)
+
     def test_misuse_names_its_cause(self) -> None:
         self.assert_refused(self.cleat("match", "word", "file"), "-e WORD")
         cases = ["-m x", "-A -1", "--color=blue", "--overlapping", "-v --tally", "--json -C1", "-E"]

@@ -104,6 +104,26 @@ METHOD(jlong, searchMemory, QUERY_PARAMETERS, jlong text, jlong bytes, jobject s
     return finish_query(env, status, total, report);
 }
 
+METHOD(jlong, searchBuffer, QUERY_PARAMETERS, jlong text, jlong bytes, jobject sink, jlong per_word,
+       jbyteArray report) {
+    receiver to = {env, sink, NULL};
+    uint64_t total = 0;
+    cleat_status status =
+        sink ? cleat_match_find_buffer(ON_ENGINE, glue_pointer(text), 0, (size_t)bytes, BY_RULES, hand_over, &to)
+             : cleat_match_count_buffer(ON_ENGINE, glue_pointer(text), 0, (size_t)bytes, BY_RULES, &total,
+                                        glue_pointer(per_word));
+    return finish_query(env, status, total, report);
+}
+
+METHOD(jlong, searchToBuffer, QUERY_PARAMETERS, jlong text, jlong bytes, jlong matches, jlong match_bytes,
+       jbyteArray report) {
+    uint64_t total = 0;
+    cleat_status status =
+        cleat_match_find_to_buffer(ON_ENGINE, glue_pointer(text), 0, (size_t)bytes, BY_RULES, glue_pointer(matches),
+                                   (size_t)match_bytes / sizeof(cleat_match), &total);
+    return finish_query(env, status, total, report);
+}
+
 METHOD(void, markRows, jlong engine, jlong matcher, jint flags, jlong rows, jlong holds, jbyteArray report) {
     glue_finish_job(env, cleat_match_rows(ON_ENGINE, glue_pointer(rows), (unsigned)flags, glue_pointer(holds)), report);
 }

@@ -42,6 +42,28 @@ final class NativeMatcher {
       long perWord,
       byte[] report);
 
+  static native long searchBuffer(
+      long engine,
+      long matcher,
+      int mode,
+      int flags,
+      long text,
+      long bytes,
+      @Nullable Receiver receiver,
+      long perWord,
+      byte[] report);
+
+  static native long searchToBuffer(
+      long engine,
+      long matcher,
+      int mode,
+      int flags,
+      long text,
+      long bytes,
+      long matches,
+      long matchBytes,
+      byte[] report);
+
   static native void markRows(
       long engine, long matcher, int flags, long rows, long holds, byte[] report);
 

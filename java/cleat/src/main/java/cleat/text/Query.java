@@ -1,7 +1,12 @@
 package cleat.text;
 
+import cleat.cl.CLBuffer;
+import cleat.internal.CLAccess;
+import cleat.internal.Handle;
 import cleat.internal.LastChoice;
 import cleat.internal.opencl.Memory;
+import java.lang.ref.Reference;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +31,56 @@ record Query(
   long search(long text, long bytes) {
     return NativeMatcher.searchMemory(
         engine, matcher, mode, flags, text, bytes, receiver, perWord, LastChoice.report());
+  }
+
+  long search(CLBuffer text) {
+    return holding(
+        text,
+        memory ->
+            NativeMatcher.searchBuffer(
+                engine,
+                matcher,
+                mode,
+                flags,
+                memory,
+                text.byteSize(),
+                receiver,
+                perWord,
+                LastChoice.report()));
+  }
+
+  long searchInto(CLBuffer text, CLBuffer matches) {
+    return holding(
+        text,
+        from ->
+            holding(
+                matches,
+                to ->
+                    NativeMatcher.searchToBuffer(
+                        engine,
+                        matcher,
+                        mode,
+                        flags,
+                        from,
+                        text.byteSize(),
+                        to,
+                        matches.byteSize(),
+                        LastChoice.report())));
+  }
+
+  private long holding(CLBuffer buffer, LongUnaryOperator use) {
+    Handle handle = CLAccess.handle(buffer);
+    if (engine == 0) {
+      throw new IllegalStateException(
+          "a CLBuffer is searched on its own queue: use matcher.on(Engine.wrap(queue))");
+    }
+    long memory = handle.acquire();
+    try {
+      return use.applyAsLong(memory);
+    } finally {
+      handle.release();
+      Reference.reachabilityFence(buffer);
+    }
   }
 
   /** Writes a byte for each row of a C table, and returns no total. */

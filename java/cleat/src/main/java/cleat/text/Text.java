@@ -1,5 +1,6 @@
 package cleat.text;
 
+import cleat.cl.CLBuffer;
 import cleat.internal.Span;
 import cleat.internal.opencl.Memory;
 import cleat.mem.ByteArray;
@@ -67,6 +68,10 @@ interface Text<X extends Exception> {
         Reference.reachabilityFence(text);
       }
     };
+  }
+
+  static Text<RuntimeException> of(CLBuffer text) {
+    return query -> query.search(text);
   }
 
   static Text<RuntimeException> of(CharSequence text) {

@@ -1,6 +1,7 @@
 package cleat.text;
 
 import cleat.Engine;
+import cleat.cl.CLBuffer;
 import cleat.internal.EngineAccess;
 import cleat.internal.Handle;
 import cleat.internal.opencl.Memory;
@@ -28,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Words and texts are any bytes. A {@link CharSequence} is searched as UTF-8, and its positions
  * count chars. A {@link ByteBuffer} is searched from its position, which counts as 0 and does not
- * move. An {@link InputStream} is left open. Texts of any size take bounded memory.
+ * move. An {@link InputStream} is left open. Texts of any size take bounded memory. A {@link
+ * CLBuffer} is searched on its device, after the work in a queue, by {@code
+ * matcher.on(Engine.wrap(queue))}.
  *
  * <p>{@link #wholeWords}, {@link #wholeLines} and {@link #on} give views. A view costs nothing, and
  * need not be closed; closing a matcher or any view of it closes them all.
@@ -109,6 +112,11 @@ public final class WordMatcher implements AutoCloseable {
     return search(Text.of(text), mode, null, 0);
   }
 
+  /** As {@link #count(byte[], MatchMode)}, in a device's memory. */
+  public long count(CLBuffer text, MatchMode mode) {
+    return search(Text.of(text), mode, null, 0);
+  }
+
   /** As {@link #count(byte[], MatchMode)}, in chars. */
   public long count(CharSequence text, MatchMode mode) {
     return search(Text.of(text), mode, null, 0);
@@ -136,6 +144,11 @@ public final class WordMatcher implements AutoCloseable {
 
   /** As {@link #countPerWord(byte[], MatchMode)}, in off-heap bytes. */
   public long[] countPerWord(ByteArray text, MatchMode mode) {
+    return tally(Text.of(text), mode);
+  }
+
+  /** As {@link #countPerWord(byte[], MatchMode)}, in a device's memory. */
+  public long[] countPerWord(CLBuffer text, MatchMode mode) {
     return tally(Text.of(text), mode);
   }
 
@@ -169,6 +182,11 @@ public final class WordMatcher implements AutoCloseable {
     return collect(Text.of(text), mode);
   }
 
+  /** As {@link #find(byte[], MatchMode)}, in a device's memory. */
+  public Matches find(CLBuffer text, MatchMode mode) {
+    return collect(Text.of(text), mode);
+  }
+
   /** As {@link #find(byte[], MatchMode)}, in chars. */
   public Matches find(CharSequence text, MatchMode mode) {
     return collect(Text.of(text), mode);
@@ -199,6 +217,11 @@ public final class WordMatcher implements AutoCloseable {
     visit(Text.of(text), mode, visitor);
   }
 
+  /** As {@link #scan(byte[], MatchMode, MatchVisitor)}, in a device's memory. */
+  public void scan(CLBuffer text, MatchMode mode, MatchVisitor visitor) {
+    visit(Text.of(text), mode, visitor);
+  }
+
   /** As {@link #scan(byte[], MatchMode, MatchVisitor)}, in chars. */
   public void scan(CharSequence text, MatchMode mode, MatchVisitor visitor) {
     visit(Text.of(text), mode, visitor);
@@ -212,6 +235,16 @@ public final class WordMatcher implements AutoCloseable {
   /** As {@link #scan(byte[], MatchMode, MatchVisitor)}, in the rest of a stream. */
   public void scan(InputStream text, MatchMode mode, MatchVisitor visitor) throws IOException {
     visit(Text.of(text), mode, visitor);
+  }
+
+  /**
+   * Leaves the matches on the device, each as three longs: start, end and word. As many as fit are
+   * written, from the start of {@code matches}.
+   *
+   * @return the number of all matches, which may be more
+   */
+  public long findInto(CLBuffer text, MatchMode mode, CLBuffer matches) {
+    return search(query -> query.searchInto(text, matches), mode, null, 0);
   }
 
   /** Which rows, each as a text of its own, hold a match. */

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import cleat.Engine;
 import cleat.Engines;
+import cleat.cl.CLBuffer;
+import cleat.cl.CLCommandQueue;
+import cleat.cl.CLContext;
 import cleat.mem.ByteArray;
 import cleat.text.NaiveMatcher.Border;
 import cleat.text.NaiveMatcher.Match;
@@ -20,10 +23,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -140,6 +145,29 @@ class WordMatcherPropertiesTest {
       }
     }
 
+    void checkBuffers(CLContext context, CLCommandQueue queue, Engine engine) {
+      SplittableRandom random = new SplittableRandom(seed);
+      NaiveMatcher naive = reference(random, "aAb_ \n");
+      String text = draw(random, "aAb_ \n", length);
+      List<Match> expected = naive.find(text, mode);
+      long[] fields = new long[3 * random.nextInt(expected.size() + 1)];
+      try (WordMatcher matcher = compile(latin1(naive.words()), engine);
+          CLBuffer buffer = context.upload(text.getBytes(ISO_8859_1));
+          CLBuffer some = context.upload(fields)) {
+        assertThat(listOf(matcher.find(buffer, mode))).isEqualTo(expected);
+        assertThat(matcher.count(buffer, mode)).isEqualTo(expected.size());
+        assertThat(matcher.countPerWord(buffer, mode)).isEqualTo(naive.countPerWord(expected));
+        assertThat(matcher.findInto(buffer, mode, some)).isEqualTo(expected.size());
+        queue.read(some, fields);
+        assertThat(fields)
+            .isEqualTo(
+                expected.stream()
+                    .flatMapToLong(match -> LongStream.of(match.start(), match.end(), match.word()))
+                    .limit(fields.length)
+                    .toArray());
+      }
+    }
+
     void check(Engine engine) throws IOException {
       checkBytes(engine);
       checkChars(engine);
@@ -195,6 +223,25 @@ class WordMatcherPropertiesTest {
     try (Engine host = Engines.openOrSkip("host")) {
       host.setLimit(Engine.Limit.THREADS, 1);
       one.check(host);
+    }
+  }
+
+  @Provide
+  Arbitrary<List<Case>> several() {
+    return small().list().ofSize(30);
+  }
+
+  /** The cases share one context, which builds the kernels once. */
+  @Property(tries = 1, seed = "1", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void soDoesADeviceWithItsBuffers(@ForAll("several") List<Case> cases) throws IOException {
+    Engines.openOrSkip("opencl-cpu").close();
+    try (CLContext context = CLContext.create("opencl-cpu");
+        CLCommandQueue queue = context.createQueue();
+        Engine engine = Engine.wrap(queue)) {
+      for (Case one : cases) {
+        one.check(engine);
+        one.checkBuffers(context, queue, engine);
+      }
     }
   }
 }

@@ -11,6 +11,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cleat.Cleat;
 import cleat.Engine;
+import cleat.Engines;
+import cleat.cl.CLBuffer;
+import cleat.cl.CLContext;
 import cleat.mem.ByteArray;
 import cleat.text.NaiveMatcher.Match;
 import java.io.ByteArrayInputStream;
@@ -91,6 +94,27 @@ class WordMatcherTest {
     cats.wholeWords().close();
     assertThatIllegalStateException().isThrownBy(() -> cats.count("cat", ALL));
     assertThatIllegalStateException().isThrownBy(cats::save);
+  }
+
+  @Test
+  void aBufferNeedsAnEngineOfItsContext() {
+    Engines.openOrSkip("opencl-cpu").close();
+    try (CLContext context = CLContext.create("opencl-cpu");
+        CLContext other = CLContext.create("opencl-cpu");
+        Engine engine = Engine.wrap(context.createQueue())) {
+      WordMatcher wrapped = cats.on(engine);
+      CLBuffer text = context.upload("cat ".repeat(99).getBytes(UTF_8));
+      assertThatIllegalStateException()
+          .isThrownBy(() -> cats.count(text, ALL))
+          .withMessageContaining("Engine.wrap");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> wrapped.count(other.createBuffer(9), ALL));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> wrapped.findInto(text, ALL, other.createBuffer(99)));
+      assertThatIllegalArgumentException().isThrownBy(() -> wrapped.findInto(text, ALL, text));
+      text.close();
+      assertThatIllegalStateException().isThrownBy(() -> wrapped.count(text, ALL));
+    }
   }
 
   @Test
