@@ -1,6 +1,7 @@
 #include "encoding.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
@@ -57,6 +58,25 @@ bool looks_like_text(const char *head, size_t size) {
         foreign += unit > '~';
     }
     return controls == 0 || (controls + foreign) * 4 * found.unit_bytes < size;
+}
+
+const char *container_kind(const char *head, size_t size) {
+    static const struct {
+        const char *magic, *kind;
+    } CONTAINERS[] = {
+        {"\x1F\x8B\x08", "compressed with gzip"},
+        {"\x28\xB5\x2F\xFD", "compressed with zstd"},
+        {"\xFD\x37zXZ", "compressed with xz"},
+        {"BZh91AY", "compressed with bzip2"},
+        {"PK\x03\x04", "a zip archive, such as .npz or .xlsx"},
+        {"PAR1", "a Parquet file"},
+    };
+    for (size_t i = 0; i < sizeof CONTAINERS / sizeof *CONTAINERS; i++) {
+        size_t length = strlen(CONTAINERS[i].magic);
+        if (size >= length && memcmp(head, CONTAINERS[i].magic, length) == 0)
+            return CONTAINERS[i].kind;
+    }
+    return NULL;
 }
 
 static char *put_utf8(char *to, uint32_t character) {

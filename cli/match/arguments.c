@@ -50,6 +50,7 @@ static const command_option OPTIONS[] = {
     {'B', "before-context", "N", "print N lines before it"},
     {'C', "context", "N", "print N lines on both sides"},
     {OPTION_COLOR, "color", "[=WHEN]", "highlight: auto, always or never"},
+    {OPTION_COLOR, "colour", "[=WHEN]", "the same"},
     {'F', "fixed-strings", NULL, "always on"},
     {'a', "text", NULL, "always on"},
     {OPTION_LINE_BUFFERED, "line-buffered", NULL, "always on"},

@@ -21,7 +21,7 @@ typedef struct file_walk {
 static void complain(file_walk *walk, const char *cause) {
     walk->failed = true;
     if (!walk->request->hide_file_errors)
-        notice("%s: %s", walk->path.size ? walk->path.bytes : ".", cause);
+        notice("%s: %s", walk->path.size || walk->request->paths[0] ? walk->path.bytes : ".", cause);
 }
 
 static void set_path(file_walk *walk, size_t kept, const char *name) {

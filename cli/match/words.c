@@ -61,6 +61,9 @@ static bool is_blank(char byte) {
 
 /* Drops what an editor adds. Blanks may be meant, as in " of ", so they stay, with a notice. */
 static void add_cleaned_list(word_pile *pile, buffer *list, const char *name) {
+    const char *container = container_kind(list->bytes, list->size);
+    if (container && memchr(list->bytes, '\0', list->size))
+        fail("%s is %s; extract the words first, as text with one a line", name, container);
     recode_as_utf8(list);
     const char *last = list->bytes + list->size;
     if (list->size >= 2 && last[-1] == DOS_END_OF_FILE && (last[-2] == '\n' || last[-2] == '\r'))

@@ -47,22 +47,9 @@ file_format format_by_extension(const char *path) {
 
 /* Such files would pass for raw keys. */
 static void refuse_containers(const input *source) {
-    static const struct {
-        const char *magic, *kind;
-    } CONTAINERS[] = {
-        {"\x1F\x8B\x08", "compressed with gzip"},
-        {"\x28\xB5\x2F\xFD", "compressed with zstd"},
-        {"\xFD\x37zXZ", "compressed with xz"},
-        {"BZh91AY", "compressed with bzip2"},
-        {"PK\x03\x04", "a zip archive, such as .npz or .xlsx"},
-        {"PAR1", "a Parquet file"},
-    };
-    for (size_t i = 0; i < sizeof CONTAINERS / sizeof *CONTAINERS; i++) {
-        size_t length = strlen(CONTAINERS[i].magic);
-        if (source->head_size >= length && memcmp(source->head, CONTAINERS[i].magic, length) == 0)
-            fail("%s is %s; extract the numbers first, or pass --format raw if it does hold raw keys", source->name,
-                 CONTAINERS[i].kind);
-    }
+    const char *kind = container_kind(source->head, source->head_size);
+    if (kind)
+        fail("%s is %s; extract the numbers first, or pass --format raw if it does hold raw keys", source->name, kind);
 }
 
 /* True also where damage follows, such as the zeros that a crash leaves, so that it is reported as bad text. */

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import unittest
 
 from command import CommandTest
@@ -54,6 +55,10 @@ class Lists(CommandTest):
     def test_a_list_of_blank_lines_matches_nothing(self) -> None:
         result = self.cleat("match", "-f", self.write("words", b"\n\r\n"), stdin=TEXT)
         self.assertEqual((result.returncode, result.stdout, result.stderr), (1, b"", b""))
+
+    def test_a_compressed_list_is_refused(self) -> None:
+        self.assert_refused(self.cleat("match", "-f", self.write("words", gzip.compress(WORDS.encode()))), "gzip")
+        self.assertEqual(self.match("-f", self.write("genes", b"PAR1\n"), stdin=b"PAR1"), b"PAR1\n")
 
     def test_a_missing_list_is_an_error(self) -> None:
         self.assert_refused(self.cleat("match", "-s", "-f", "absent"), "absent")
