@@ -17,6 +17,7 @@ typedef struct cleat_buffer_search {
 } cleat_buffer_search;
 
 /* The buffers must be idle. */
-cleat_status cleat_device_match_buffer(cleat_device *device, const cleat_buffer_search *search, cleat_results *results);
+cleat_status cleat_device_match_buffer(cleat_device *device, const cleat_buffer_search *buffers,
+                                       cleat_results *results);
 
 #endif

@@ -12,7 +12,7 @@ static const struct {
     unsigned least_architecture;
     cleat_match_tuning tuning;
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, {512, 16, 32768, 1024, true, true, 64 * MIB, 1024 * MIB, 256 * MIB, 16 * MIB}},
+    {CLEAT_VENDOR_NVIDIA, 80, {512, 16, 32768, 1024, true, true, 64 * MIB, 1024 * MIB, 128 * MIB, 16 * MIB}},
     {CLEAT_VENDOR_ANY, 0, {128, 16, 8192, 512, false, false, 32 * MIB, 64 * MIB, 64 * MIB, 4 * MIB}},
 };
 
@@ -40,7 +40,7 @@ cleat_match_tuning cleat_match_tuning_for(const cleat_device *device) {
     cap(&tuning.local_bytes, (size_t)device->traits.local_bytes * 7 / 8);
     cap(&tuning.row_bytes, memory / 8);
     cap(&tuning.window_bytes, memory);
-    cap(&tuning.upload_bytes, memory / 4);
+    cap(&tuning.upload_bytes, memory / 8);
     cap(&tuning.batch_hits, memory / 128);
     return tuning;
 }
