@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/threads.h"
+#include "runtime/driver.h"
 #include "runtime/transfer.h"
 #include "text/match/device/pass.h"
 
@@ -32,6 +33,7 @@ typedef struct staged {
 typedef struct relay {
     const cleat_pass *pass;
     unsigned threads;
+    cl_command_queue upload_queue;
     staged current, next;
     atomic_bool is_claimed; /* the upload */
 } relay;
@@ -39,9 +41,9 @@ typedef struct relay {
 static void upload(const relay *steps, staged *next) {
     cleat_device *device = steps->pass->device;
     cleat_accessor source = cleat_accessor_of((void *)next->part.text);
-    cleat_status status = cleat_pool_take(device->memory, next->part.bytes, device->own_queue, &next->block);
+    cleat_status status = cleat_pool_take(device->memory, next->part.bytes, steps->upload_queue, &next->block);
     if (status == CLEAT_OK)
-        status = cleat_upload(&(cleat_transfer){device, device->own_queue, next->block->buffer, 0, next->part.bytes,
+        status = cleat_upload(&(cleat_transfer){device, steps->upload_queue, next->block->buffer, 0, next->part.bytes,
                                                 &source, steps->threads});
     cleat_failure_save(&next->outcome, status);
 }
@@ -60,8 +62,12 @@ static void take_step(void *context, unsigned worker) {
 }
 
 static cleat_status search_host_memory(const cleat_pass *pass, const cleat_window *whole, unsigned threads) {
-    relay steps = {.pass = pass, .threads = threads};
-    cleat_status status = CLEAT_OK;
+    cl_command_queue second_queue = NULL;
+    bool overlaps = threads > 1 && whole->to - whole->from > pass->tuning->upload_bytes;
+    cleat_status status = overlaps ? cleat_device_new_queue(pass->device, &second_queue) : CLEAT_OK;
+    if (status != CLEAT_OK)
+        return status;
+    relay steps = {.pass = pass, .threads = threads, .upload_queue = overlaps ? second_queue : pass->device->own_queue};
     size_t from = whole->from;
     do {
         steps.current = steps.next;
@@ -69,13 +75,15 @@ static cleat_status search_host_memory(const cleat_pass *pass, const cleat_windo
         steps.is_claimed = false;
         if (from < whole->to)
             steps.next.part = take_part(pass, whole, &from, pass->tuning->upload_bytes);
-        cleat_parallel(threads > 1 && steps.current.block && steps.next.part.bytes ? 2 : 1, take_step, &steps);
+        cleat_parallel(overlaps && steps.current.block && steps.next.part.bytes ? 2 : 1, take_step, &steps);
         cleat_pool_give(pass->device->memory, steps.current.block, NULL);
         status = cleat_failure_raise(&steps.current.outcome);
         if (status == CLEAT_OK && !pass->results->stopped)
             status = cleat_failure_raise(&steps.next.outcome);
     } while (status == CLEAT_OK && steps.next.block && !pass->results->stopped);
     cleat_pool_give(pass->device->memory, steps.next.block, NULL);
+    if (second_queue)
+        CL->clReleaseCommandQueue(second_queue);
     return status;
 }
 

@@ -12,7 +12,7 @@ static const struct {
     unsigned least_architecture;
     cleat_match_tuning tuning;
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, {512, 16, 32768, 1024, true, true, 64 * MIB, 1024 * MIB, 128 * MIB, 16 * MIB}},
+    {CLEAT_VENDOR_NVIDIA, 80, {512, 16, 16384, 512, true, true, 64 * MIB, 1024 * MIB, 128 * MIB, 16 * MIB}},
     {CLEAT_VENDOR_ANY, 0, {128, 16, 8192, 512, false, false, 32 * MIB, 64 * MIB, 64 * MIB, 4 * MIB}},
 };
 

@@ -66,12 +66,7 @@ INLINE uint next_move(automaton machine, uint move, uint byte) {
 /* 16 bytes of the text, from a position that is a multiple of that. */
 INLINE uint4 load_text(global const uchar *text) {
 #if HAS_PTX
-    /* Each byte is read once, so it stays out of the cache that holds the rows. */
-    uint4 bytes;
-    __asm__("ld.global.nc.L1::no_allocate.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(bytes.x), "=r"(bytes.y), "=r"(bytes.z), "=r"(bytes.w)
-            : "l"(text));
-    return bytes;
+    return *(global const uint4 *)text; /* elsewhere a buffer may be a caller's own memory, with any alignment */
 #else
     return as_uint4(vload16(0, text));
 #endif
