@@ -17,6 +17,11 @@ foreach(name sort_command match_command)
   add_dependencies(bench_${name} cleat_command)
 endforeach()
 
+add_executable(bench_pinned_transfer pinned_transfer.cc)
+target_compile_features(bench_pinned_transfer PRIVATE cxx_std_17)
+target_include_directories(bench_pinned_transfer SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
+target_link_libraries(bench_pinned_transfer PRIVATE cleat)
+
 # scripts/bench/match.sh builds the aho-corasick crate.
 find_library(CLEAT_HYPERSCAN_LIBRARY hs)
 find_library(CLEAT_AHO_CORASICK_LIBRARY aho_corasick_peer PATHS ${PROJECT_BINARY_DIR}/cargo/release)

@@ -188,6 +188,16 @@
       </dependencies>
     </profile>
 
+    <profile>
+      <id>foreign</id>
+      <activation>
+        <jdk>[22,)</jdk>
+      </activation>
+      <modules>
+        <module>foreign</module>
+      </modules>
+    </profile>
+
     <!-- -Dcleat.secondJdk=FOLDER runs the tests on that JDK too. -->
     <profile>
       <id>second-jdk</id>

@@ -42,7 +42,8 @@ lint_shell() {
 lint_java() {
     local format=spotless:check
     [[ ! $fix ]] || format=spotless:apply
-    quietly maven -Plint "$format" test-compile
+    # Only a recent JDK compiles the module foreign.
+    JAVA_HOME=$(jdk_25 || echo "$JAVA_HOME") quietly maven -Plint "$format" test-compile
 }
 
 lint_python() {

@@ -23,6 +23,9 @@ test_sanitizers() {
     run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
 }
 
+# Of Maven's chatter, only the tests' counts.
+maven_tests() { maven "$@" package | grep -vE '^(\[INFO\] ($|[^T]|T[^e])|\[[0-9]+/|-- )'; }
+
 test_java() {
     local oldest newest options=()
     if oldest=$(find_jdk 17 17); then export JAVA_HOME=$oldest; else skip "Java's tests on JDK 17, which is not installed"; fi
@@ -31,9 +34,12 @@ test_java() {
     else
         skip "Java's tests on JDK 25, which is not installed; JAVA25_HOME can name one"
     fi
-    # Of Maven's chatter, only the tests' counts.
-    maven "${options[@]}" package | grep -vE '^(\[INFO\] ($|[^T]|T[^e])|\[[0-9]+/|-- )'
-    collect_jars cleat jocl
+    maven_tests "${options[@]}"
+    # Maven leaves out the module foreign unless it runs on JDK 22 or later itself.
+    if ((${#options[@]})); then
+        JAVA_HOME=$newest maven_tests -pl cleat,foreign '-Dtest=cleat/foreign/*' -Dsurefire.failIfNoSpecifiedTests=false
+    fi
+    collect_jars cleat jocl ${newest:+foreign}
 }
 
 # As a user would build them: against the public headers and the jar. Each checks its own result.

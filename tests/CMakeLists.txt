@@ -43,7 +43,7 @@ function(cleat_test name)
   cleat_test_run(${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder base runtime sort text/match cli)
+foreach(folder base runtime primitives sort text/match cli)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(text/strings)

@@ -70,21 +70,7 @@ static inline FLOAT_KEY NAME(flip)(FLOAT_KEY bits) {
     return bits ^ (bits < 0 ? magnitude : 0);
 }
 
-static void NAME(min_max)(const void *in, const void *unused UNUSED, size_t count, void *result) {
-    typedef FLOAT_KEY key __attribute__((may_alias));
-    const key *bits = in;
-    FLOAT_KEY least = NAME(flip)(bits[0]), greatest = least;
-    for (size_t i = 0; i < count; i++) {
-        FLOAT_KEY next = NAME(flip)(bits[i]);
-        least = next < least ? next : least;
-        greatest = next > greatest ? next : greatest;
-    }
-    ELEMENT ends[2];
-    memcpy(ends, (FLOAT_KEY[]){NAME(flip)(least), NAME(flip)(greatest)}, sizeof ends);
-    if (isnan(ends[0]) || isnan(ends[1]))
-        ends[0] = ends[1] = NAN;
-    memcpy(result, ends, sizeof ends);
-}
+typedef FLOAT_KEY NAME(key) __attribute__((may_alias));
 
 #else
 
@@ -100,17 +86,42 @@ static inline uint64_t NAME(total)(const ELEMENT *a, const ELEMENT *b, size_t co
     return total;
 }
 
-static void NAME(min_max)(const void *in, const void *unused UNUSED, size_t count, void *result) {
-    const ELEMENT *elements = in;
-    ELEMENT least = elements[0], greatest = least;
-    for (size_t i = 0; i < count; i++) {
-        least = elements[i] < least ? elements[i] : least;
-        greatest = elements[i] > greatest ? elements[i] : greatest;
-    }
-    memcpy(result, (ELEMENT[]){least, greatest}, 2 * sizeof(ELEMENT));
+typedef ELEMENT NAME(key);
+
+static inline ELEMENT NAME(flip)(ELEMENT element) {
+    return element;
 }
 
 #endif
+
+/* Several vectors of candidates, because a comparison and a choice take several cycles. */
+static void NAME(min_max)(const void *in, const void *unused UNUSED, size_t count, void *result) {
+    enum { LANES = UNROLL * (VECTOR_BYTES / sizeof(ELEMENT)) };
+    const NAME(key) *bits = in;
+    NAME(key) least[LANES], greatest[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        least[lane] = greatest[lane] = NAME(flip)(bits[lane < count ? lane : 0]);
+    for (size_t i = LANES; i < count; i += LANES) {
+        const NAME(key) *next = bits + cleat_min(i, count - LANES);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            NAME(key) key = NAME(flip)(next[lane]);
+            least[lane] = key < least[lane] ? key : least[lane];
+            greatest[lane] = key > greatest[lane] ? key : greatest[lane];
+        }
+    }
+    NAME(key) low = least[0], high = greatest[0];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        low = least[lane] < low ? least[lane] : low;
+        high = greatest[lane] > high ? greatest[lane] : high;
+    }
+    ELEMENT ends[2];
+    memcpy(ends, (NAME(key)[]){NAME(flip)(low), NAME(flip)(high)}, sizeof ends);
+#ifdef FLOAT_KEY
+    if (isnan(ends[0]) || isnan(ends[1]))
+        ends[0] = ends[1] = NAN;
+#endif
+    memcpy(result, ends, sizeof ends);
+}
 
 static void NAME(sum)(const void *in, const void *unused UNUSED, size_t count, void *result) {
     __auto_type total = NAME(total)(in, in, count, false);

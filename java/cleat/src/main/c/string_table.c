@@ -46,3 +46,9 @@ NATIVE(jbyteArray, text_StringTable_nativeBytes, jlong table, jlong index) {
         (*env)->SetByteArrayRegion(env, bytes, 0, (jsize)length, (const jbyte *)string);
     return bytes;
 }
+
+NATIVE(jlong, text_StringTable_nativeUpload, jlong engine, jlong table) {
+    cl_mem buffer = NULL;
+    glue_check(env, cleat_string_table_upload(glue_pointer(engine), glue_pointer(table), &buffer));
+    return glue_handle(buffer);
+}

@@ -10,8 +10,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * that has not yet seen a close, or an NIO view that cannot see it, meets nobody else's memory.
  */
 final class Lease {
-  /** Memory that nobody may close. The floor is also the JDK's for direct buffers. */
-  private static final Pressure OPEN = new Pressure(Runtime.getRuntime().maxMemory());
+  /** Open memory, which may never be closed. The JDK too measures direct buffers by the heap. */
+  private static final Pressure OPEN =
+      new Pressure(Math.max(1L << 30, Runtime.getRuntime().maxMemory()));
 
   /** Vacated ranges, each weighed by what it still holds; see {@link #weigh}. */
   private static final Pressure VACATED = new Pressure(512L << 20);
@@ -79,9 +80,9 @@ final class Lease {
     if (windows.decrementAndGet() == 0) {
       reclaim.run();
       if (vacated) {
-        VACATED.add(-vacatedWeight);
+        VACATED.collected(vacatedWeight);
       } else {
-        OPEN.add(-openBytes);
+        OPEN.collected(openBytes);
       }
     }
   }

@@ -26,6 +26,11 @@ final class Pressure {
     level.addAndGet(amount);
   }
 
+  /** Takes off what the collector has freed, even if that came after {@link #relieve} gave up. */
+  void collected(long amount) {
+    limit = Math.max(floor, Math.min(limit, 2 * level.addAndGet(-amount)));
+  }
+
   /** Called before an allocation. Whatever survives a collection must double before the next. */
   void relieve() {
     if (level.get() <= limit) {
@@ -43,7 +48,7 @@ final class Pressure {
         idle = now < least ? 0 : idle + 1;
         least = Math.min(least, now);
       }
-      limit = Math.max(floor, 2 * least);
+      limit = Math.max(floor, 2 * level.get());
     }
   }
 }

@@ -110,20 +110,26 @@ public final class Region {
     if (held == null) {
       throw closed();
     }
-    ByteBuffer window =
-        lease == null || offset + size <= held.capacity()
-            ? held.slice((int) offset, size)
-            : lease.window(offset, size);
-    Reference.reachabilityFence(held);
-    return window.order(ByteOrder.nativeOrder());
+    try {
+      ByteBuffer window =
+          lease == null || offset + size <= held.capacity()
+              ? held.slice((int) offset, size)
+              : lease.window(offset, size);
+      return window.order(ByteOrder.nativeOrder());
+    } finally {
+      Reference.reachabilityFence(held);
+    }
   }
 
   private void vacate() {
     ByteBuffer held = start;
     start = null;
-    if (lease != null) {
-      lease.vacate();
+    try {
+      if (lease != null) {
+        lease.vacate();
+      }
+    } finally {
+      Reference.reachabilityFence(held);
     }
-    Reference.reachabilityFence(held);
   }
 }

@@ -5,6 +5,7 @@ import cleat.internal.Span;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array outside the Java heap, in the machine's byte order. It may be larger than 2 GiB, and
@@ -99,6 +100,14 @@ public abstract class OffHeapArray extends Span.Holder implements AutoCloseable 
   /** A closed array must not keep its address range from being reclaimed. */
   abstract void dropBuffers();
 
+  /** Buffers that another thread's close may have dropped since the check. */
+  static <T> T open(@Nullable T buffers) {
+    if (buffers == null) {
+      throw Region.closed();
+    }
+    return buffers;
+  }
+
   final Span sliceSpan(long from, long to) {
     region.checkReadable();
     Objects.checkFromToIndex(from, to, length);
@@ -117,6 +126,6 @@ public abstract class OffHeapArray extends Span.Holder implements AutoCloseable 
 
   @Override
   public String toString() {
-    return getClass().getSimpleName() + "[" + length + "]";
+    return getClass().getNestHost().getSimpleName() + "[" + length + "]";
   }
 }

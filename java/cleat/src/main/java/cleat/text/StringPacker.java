@@ -1,5 +1,7 @@
 package cleat.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import cleat.mem.ByteArray;
 import cleat.mem.LongArray;
 
@@ -10,6 +12,9 @@ import cleat.mem.LongArray;
 final class StringPacker implements AutoCloseable {
   private static final int BATCH_BYTES = 16 << 10;
   private static final int BATCH_STRINGS = 512;
+
+  /** Up to this length a loop over the characters beats making a byte[] of them. */
+  private static final int SHORT_CHARS = 32;
 
   private final byte[] batch = new byte[BATCH_BYTES];
   private final long[] batchEnds = new long[BATCH_STRINGS];
@@ -27,10 +32,30 @@ final class StringPacker implements AutoCloseable {
     bytes = ByteArray.allocate(0);
   }
 
-  void add(byte[] string) {
-    if (batchStrings == BATCH_STRINGS || string.length > BATCH_BYTES - batchBytes) {
-      flush();
+  void add(String string) {
+    if (string.length() > SHORT_CHARS || !addAscii(string)) {
+      add(string.getBytes(UTF_8));
     }
+  }
+
+  private boolean addAscii(String string) {
+    int length = string.length();
+    makeRoom(length);
+    int start = batchBytes;
+    for (int i = 0; i < length; i++) {
+      char next = string.charAt(i);
+      if (next >= 0x80) {
+        return false;
+      }
+      batch[start + i] = (byte) next;
+    }
+    batchBytes += length;
+    batchEnds[batchStrings++] = storedBytes + batchBytes;
+    return true;
+  }
+
+  void add(byte[] string) {
+    makeRoom(string.length);
     if (string.length > BATCH_BYTES) {
       store(string, string.length);
     } else {
@@ -46,6 +71,12 @@ final class StringPacker implements AutoCloseable {
     StringTable table = StringTable.owning(bytes.slice(0, storedBytes), offsets);
     finished = true;
     return table;
+  }
+
+  private void makeRoom(int length) {
+    if (batchStrings == BATCH_STRINGS || length > BATCH_BYTES - batchBytes) {
+      flush();
+    }
   }
 
   private void flush() {

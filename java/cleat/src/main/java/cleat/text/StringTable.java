@@ -2,10 +2,14 @@ package cleat.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import cleat.cl.CLBuffer;
+import cleat.cl.CLContext;
+import cleat.internal.CLAccess;
 import cleat.internal.FileNames;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
 import cleat.internal.Span;
+import cleat.internal.opencl.OpenCL;
 import cleat.mem.ByteArray;
 import cleat.mem.IntArray;
 import cleat.mem.LongArray;
@@ -17,7 +21,7 @@ import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -79,22 +83,22 @@ public final class StringTable implements AutoCloseable {
 
   /** A table of the strings in UTF-8, as {@link String#getBytes} encodes them. */
   public static StringTable of(List<String> strings) {
-    return pack(strings, string -> string.getBytes(UTF_8));
+    return pack(strings, StringPacker::add);
   }
 
   /** A table of copies of the byte strings. */
   public static StringTable ofBytes(List<byte[]> strings) {
-    return pack(strings, string -> string);
+    return pack(strings, StringPacker::add);
   }
 
-  private static <T> StringTable pack(List<T> strings, Function<T, byte[]> encode) {
+  private static <T> StringTable pack(List<T> strings, BiConsumer<StringPacker, T> add) {
     try (StringPacker packer = new StringPacker(strings.size())) {
       int index = 0;
       for (T string : strings) {
         if (string == null) {
           throw new NullPointerException("string " + index + " of the list is null");
         }
-        packer.add(encode.apply(string));
+        add.accept(packer, string);
         index++;
       }
       return packer.finish();
@@ -175,6 +179,34 @@ public final class StringTable implements AutoCloseable {
     }
   }
 
+  /**
+   * Copies the table to a new buffer, which is ready for any queue of the context. A kernel takes
+   * it as one argument, {@code global const cleat_strings *}, from {@code <cleat/strings.h>}.
+   */
+  public CLBuffer upload(CLContext context) {
+    Handle uses = CLAccess.handle(context);
+    uses.acquire();
+    try {
+      long buffer = copyTo(CLAccess.engine(context));
+      try {
+        return context.adoptBuffer(buffer);
+      } finally {
+        OpenCL.clReleaseMemObject(buffer);
+      }
+    } finally {
+      uses.release();
+    }
+  }
+
+  private long copyTo(long engine) {
+    long table = acquire();
+    try {
+      return nativeUpload(engine, table);
+    } finally {
+      release();
+    }
+  }
+
   /** The C table, valid until {@link #release}. Borrowed offsets are checked again. */
   long acquire() {
     return hold(true);
@@ -217,6 +249,8 @@ public final class StringTable implements AutoCloseable {
       long bytes, long byteCount, long offsets, boolean wide, long count);
 
   private static native long nativeReadLines(byte[] path);
+
+  private static native long nativeUpload(long engine, long table);
 
   private static native void nativeClose(long table);
 

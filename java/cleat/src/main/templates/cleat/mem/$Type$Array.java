@@ -1,6 +1,7 @@
 package cleat.mem;
 
-import cleat.internal.Region;
+import cleat.cl.CLContext;
+import cleat.internal.Pinning;
 import cleat.internal.Span;
 import cleat.internal.Spans;
 import java.io.IOException;
@@ -21,35 +22,24 @@ import org.jspecify.annotations.Nullable;
  * order of a floating-point sum. Two arrays must have the same length. If they overlap, the result
  * is as if the argument had been copied first.
  */
-public final class $Type$Array extends OffHeapArray {
+public sealed class $Type$Array extends OffHeapArray {
   private static final int TYPE = $CODE$;
-  private static final int WINDOW_SHIFT = 27;
-  private static final int WINDOW_LENGTH = 1 << WINDOW_SHIFT;
 
   /** The collector waits for a copy to or from the heap, so one step is short. */
   private static final int COPY_STEP_LENGTH = (1 << 20) / $Box$.BYTES;
 
-  /** Null after close, and for an array that no one buffer holds. */
+  /** Null after close, and in a {@link Large}. */
   private @Nullable $Type$Buffer whole;
 
-  /** The pieces of an array that no one buffer holds. Null after close. */
-  private $Type$Buffer @Nullable [] windows;
-
-  $Type$Array(Span span) {
+  private $Type$Array(Span span, @Nullable $Type$Buffer whole) {
     super(span, $Box$.BYTES);
-    if (span.bytes() <= Integer.MAX_VALUE) {
-      whole = window(0, length);
-      return;
-    }
-    windows = new $Type$Buffer[(int) ((length - 1) >> WINDOW_SHIFT) + 1];
-    for (int i = 0; i < windows.length; i++) {
-      long start = (long) i << WINDOW_SHIFT;
-      windows[i] = window(start, Math.min(WINDOW_LENGTH, length - start));
-    }
+    this.whole = whole;
   }
 
-  private $Type$Buffer window(long start, long count) {
-    return typed(span.window(start * $Box$.BYTES, (int) (count * $Box$.BYTES)));
+  private static $Type$Array on(Span span) {
+    return span.bytes() <= Integer.MAX_VALUE
+        ? new $Type$Array(span, typed(span.window(0, (int) span.bytes())))
+        : new Large(span);
   }
 
   private static $Type$Buffer typed(ByteBuffer bytes) {
@@ -66,7 +56,15 @@ public final class $Type$Array extends OffHeapArray {
    * @throws IllegalArgumentException if the length is negative, or more than the machine holds
    */
   public static $Type$Array allocate(long length) {
-    return new $Type$Array(Spans.allocate(Spans.bytesOf(length, $Box$.BYTES)));
+    return on(Spans.allocate(Spans.bytesOf(length, $Box$.BYTES)));
+  }
+
+  /**
+   * A new array of zeros in pinned memory, which the context's devices read and write without
+   * staging. Pinning is slow, so keep such an array for many transfers. The context closes it.
+   */
+  public static $Type$Array allocate(CLContext context, long length) {
+    return on(Pinning.allocate(context, Spans.bytesOf(length, $Box$.BYTES)));
   }
 
   /** A new array with a copy of the values. */
@@ -78,17 +76,17 @@ public final class $Type$Array extends OffHeapArray {
 
   /** A whole file, read-only. It must not shrink while it is mapped. */
   public static $Type$Array map(Path file) throws IOException {
-    return new $Type$Array(Spans.map(file, $Box$.BYTES, false));
+    return on(Spans.map(file, $Box$.BYTES, false));
   }
 
   /** A whole file; writes to the array change it. */
   public static $Type$Array mapWritable(Path file) throws IOException {
-    return new $Type$Array(Spans.map(file, $Box$.BYTES, true));
+    return on(Spans.map(file, $Box$.BYTES, true));
   }
 
   /** The first elements of a file, which is created or grown as needed, and never cut. */
   public static $Type$Array mapWritable(Path file, long length) throws IOException {
-    return new $Type$Array(Spans.mapGrowing(file, Spans.bytesOf(length, $Box$.BYTES)));
+    return on(Spans.mapGrowing(file, Spans.bytesOf(length, $Box$.BYTES)));
   }
 
   /**
@@ -96,66 +94,60 @@ public final class $Type$Array extends OffHeapArray {
    * leaves the buffer as it is. If the buffer's owner frees it by hand, that must come later.
    */
   public static $Type$Array wrap(ByteBuffer direct) {
-    return new $Type$Array(Spans.borrow(direct, $Box$.BYTES, $Box$.BYTES));
+    return on(Spans.borrow(direct, $Box$.BYTES, $Box$.BYTES));
   }
 
   /** The element at an index. */
   public $type$ get(int index) {
     region.checkReadable();
-    $Type$Buffer buffer = whole;
-    return buffer != null
-        ? buffer.get(Objects.checkIndex(index, buffer.limit()))
-        : windowAt(index).get(index & (WINDOW_LENGTH - 1));
+    $Type$Buffer buffer = open(whole);
+    return buffer.get(checked(index, buffer));
   }
 
   /** The element at an index. */
   public $type$ get(long index) {
     region.checkReadable();
-    $Type$Buffer buffer = whole;
-    return buffer != null
-        ? buffer.get((int) Objects.checkIndex(index, length))
-        : windowAt(index).get((int) index & (WINDOW_LENGTH - 1));
+    return get((int) Objects.checkIndex(index, length));
   }
 
   /** Replaces the element at an index. */
   public void set(int index, $type$ value) {
     region.checkWritable();
-    $Type$Buffer buffer = whole;
-    if (buffer != null) {
-      buffer.put(Objects.checkIndex(index, buffer.limit()), value);
-    } else {
-      windowAt(index).put(index & (WINDOW_LENGTH - 1), value);
-    }
+    $Type$Buffer buffer = open(whole);
+    buffer.put(checked(index, buffer), value);
   }
 
   /** Replaces the element at an index. */
   public void set(long index, $type$ value) {
     region.checkWritable();
-    $Type$Buffer buffer = whole;
-    if (buffer != null) {
-      buffer.put((int) Objects.checkIndex(index, length), value);
-    } else {
-      windowAt(index).put((int) index & (WINDOW_LENGTH - 1), value);
-    }
+    set((int) Objects.checkIndex(index, length), value);
   }
 
-  private $Type$Buffer windowAt(long index) {
-    $Type$Buffer[] all = windows;
-    if (all == null) {
-      throw Region.closed();
-    }
-    return all[(int) (Objects.checkIndex(index, length) >> WINDOW_SHIFT)];
+  /**
+   * The mask changes nothing. It shows the JIT that the element's byte offset fits an int, without
+   * which it does not vectorise a loop over a buffer.
+   */
+  private static int checked(int index, $Type$Buffer buffer) {
+    return Objects.checkIndex(index, buffer.limit() & (Integer.MAX_VALUE / $Box$.BYTES));
+  }
+
+  /** The buffer that holds a valid index. */
+  $Type$Buffer bufferAt(long index) {
+    return open(whole);
+  }
+
+  int positionOf(long index) {
+    return (int) index;
   }
 
   @Override
   void dropBuffers() {
     whole = null;
-    windows = null;
   }
 
   @Override
   public $Type$Array slice(long from, long to) {
-    return new $Type$Array(sliceSpan(from, to));
+    return on(sliceSpan(from, to));
   }
 
   /** A view of the elements, on the terms of {@link #asByteBuffer}. */
@@ -185,11 +177,9 @@ public final class $Type$Array extends OffHeapArray {
   private void copy(long index, $type$[] heap, int start, int count, boolean toHeap) {
     Objects.checkFromIndexSize(index, count, length);
     Objects.checkFromIndexSize(start, count, heap.length);
-    $Type$Buffer only = whole;
     for (int done = 0, step; done < count; done += step) {
-      long at = index + done;
-      $Type$Buffer buffer = only != null ? only : windowAt(at);
-      int position = only != null ? (int) at : (int) at & (WINDOW_LENGTH - 1);
+      $Type$Buffer buffer = bufferAt(index + done);
+      int position = positionOf(index + done);
       step = Math.min(Math.min(count - done, COPY_STEP_LENGTH), buffer.limit() - position);
       if (toHeap) {
         buffer.get(position, heap, start + done, step);
@@ -305,5 +295,64 @@ public final class $Type$Array extends OffHeapArray {
     // #if byte short char int long
     return value;
     // #end
+  }
+
+  /**
+   * An array that no one buffer holds. With a branch in place of this class, one such array would
+   * slow every loop in the program: the JIT profiles a branch once, but a class at each call.
+   */
+  private static final class Large extends $Type$Array {
+    private static final int WINDOW_SHIFT = 27;
+    private static final int WINDOW_LENGTH = 1 << WINDOW_SHIFT;
+
+    /** Null after close. */
+    private $Type$Buffer @Nullable [] windows;
+
+    Large(Span span) {
+      super(span, null);
+      windows = new $Type$Buffer[(int) ((length - 1) >> WINDOW_SHIFT) + 1];
+      for (int i = 0; i < windows.length; i++) {
+        long start = (long) i << WINDOW_SHIFT;
+        int count = (int) Math.min(WINDOW_LENGTH, length - start);
+        windows[i] = typed(span.window(start * $Box$.BYTES, count * $Box$.BYTES));
+      }
+    }
+
+    @Override
+    public $type$ get(int index) {
+      return get((long) index);
+    }
+
+    @Override
+    public $type$ get(long index) {
+      region.checkReadable();
+      return bufferAt(Objects.checkIndex(index, length)).get(positionOf(index));
+    }
+
+    @Override
+    public void set(int index, $type$ value) {
+      set((long) index, value);
+    }
+
+    @Override
+    public void set(long index, $type$ value) {
+      region.checkWritable();
+      bufferAt(Objects.checkIndex(index, length)).put(positionOf(index), value);
+    }
+
+    @Override
+    $Type$Buffer bufferAt(long index) {
+      return open(windows)[(int) (index >> WINDOW_SHIFT)];
+    }
+
+    @Override
+    int positionOf(long index) {
+      return (int) index & (WINDOW_LENGTH - 1);
+    }
+
+    @Override
+    void dropBuffers() {
+      windows = null;
+    }
   }
 }
