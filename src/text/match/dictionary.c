@@ -1,7 +1,6 @@
 #include "text/match/dictionary.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "base/arithmetic.h"
 #include "base/error.h"
@@ -67,16 +66,19 @@ cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_wor
                                    bool folds) {
     static _Atomic uint64_t last_id;
     size_t ranks = (size_t)list->count + 1;
+    size_t block_bytes = ranks * (sizeof(cleat_word) + CLEAT_BORDER_KINDS * sizeof(uint32_t)) +
+                         list->offsets[list->count] + CLEAT_DICTIONARY_PADDING;
     *dictionary = (cleat_dictionary){.id = atomic_fetch_add(&last_id, 1) + 1,
                                      .folds = folds,
-                                     .bytes = cleat_allocate(list->offsets[list->count] + CLEAT_DICTIONARY_PADDING),
-                                     .words = cleat_allocate(ranks * sizeof(cleat_word)),
-                                     .shorter = {cleat_allocate(CLEAT_BORDER_KINDS * ranks * sizeof(uint32_t))}};
-    if (!dictionary->bytes || !dictionary->words || !dictionary->shorter[0])
+                                     .words = cleat_allocate_bulk(block_bytes),
+                                     .block_bytes = block_bytes};
+    if (!dictionary->words)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a dictionary of %u words", list->count);
     dictionary->words[0] = (cleat_word){0};
+    uint32_t *links = (uint32_t *)(dictionary->words + ranks);
+    dictionary->bytes = (uint8_t *)(links + CLEAT_BORDER_KINDS * ranks);
     for (cleat_border border = 0; border < CLEAT_BORDER_KINDS; border++) {
-        dictionary->shorter[border] = dictionary->shorter[0] + border * ranks;
+        dictionary->shorter[border] = links + border * ranks;
         dictionary->shorter[border][0] = 0;
     }
     if (!append_all(dictionary, list, order))
@@ -91,7 +93,5 @@ cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_wor
 }
 
 void cleat_dictionary_destroy(cleat_dictionary *dictionary) {
-    free(dictionary->bytes);
-    free(dictionary->words);
-    free(dictionary->shorter[0]);
+    cleat_free_bulk(dictionary->words, dictionary->block_bytes);
 }

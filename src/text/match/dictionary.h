@@ -40,7 +40,8 @@ typedef struct cleat_dictionary {
      * at its end. */
     uint32_t *shorter[CLEAT_BORDER_KINDS];
 
-    bool occurs[256]; /* whether a byte of text can be part of a match */
+    size_t block_bytes; /* of the one allocation, at `words` */
+    bool occurs[256];   /* whether a byte of text can be part of a match */
 } cleat_dictionary;
 
 const cleat_dictionary *cleat_matcher_dictionary(const cleat_matcher *matcher);

@@ -9,5 +9,6 @@ endforeach()
 
 target_compile_definitions(test_match_saved PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 target_include_directories(test_match_saved SYSTEM PRIVATE ${CLEAT_XXHASH_INCLUDE})
-target_link_options(test_match_memory PRIVATE
-                    LINKER:--wrap=cleat_allocate,--wrap=cleat_allocate_zeroed,--wrap=cleat_reallocate)
+foreach(name allocate allocate_bulk allocate_zeroed reallocate)
+  target_link_options(test_match_memory PRIVATE LINKER:--wrap=cleat_${name})
+endforeach()

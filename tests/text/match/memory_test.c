@@ -15,6 +15,7 @@ static atomic_long allocations_left = -1;
 
 FAILING(cleat_allocate, (size_t bytes), (bytes))
 FAILING(cleat_allocate_zeroed, (size_t count, size_t bytes), (count, bytes))
+FAILING(cleat_allocate_bulk, (size_t bytes), (bytes))
 FAILING(cleat_reallocate, (void *memory, size_t bytes), (memory, bytes))
 
 enum { TEXT_BYTES = 600000, RUN_BYTES = 40 };

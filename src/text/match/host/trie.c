@@ -15,6 +15,7 @@ enum {
     SLACK_CELLS = 3 * BYTE_VALUES,
     /* A word with no more bytes left than this is quicker to walk than to compare. */
     SHORTEST_TAIL = 2,
+    CELLS_PER_WORD = 3,
 };
 
 #define NO_PARENT UINT32_MAX
@@ -30,16 +31,33 @@ typedef struct builder {
     uint32_t *nodes; /* NULL for a trie with tails */
     size_t node_count;
     uint64_t *taken; /* a bit for each cell */
-    size_t capacity, first_free, end;
+    size_t first_free, end;
     branch *next_level;
     size_t next_count;
 } builder;
 
-static bool grow(void *array, size_t bytes) {
-    void *grown = cleat_reallocate(*(void **)array, bytes);
-    if (grown)
-        *(void **)array = grown;
-    return grown;
+/* Both arrays share a block, to get huge pages sooner. Walks read them at random. */
+static size_t block_bytes(size_t capacity) {
+    return capacity * (sizeof(cleat_trie_cell) + sizeof(uint32_t));
+}
+
+static bool grow(builder *build, size_t capacity) {
+    cleat_trie *trie = build->trie;
+    uint64_t *taken = cleat_reallocate(build->taken, capacity / 8 + 8);
+    if (!taken)
+        return false;
+    build->taken = taken;
+    cleat_trie_cell *cells = cleat_allocate_bulk(block_bytes(capacity));
+    if (!cells)
+        return false;
+    cleat_trie grown = {cells, (uint32_t *)(cells + capacity), trie->cell_count, capacity};
+    if (trie->cells) {
+        memcpy(grown.cells, trie->cells, trie->cell_count * sizeof *trie->cells);
+        memcpy(grown.ranks, trie->ranks, trie->cell_count * sizeof *trie->ranks);
+    }
+    cleat_trie_destroy(trie);
+    *trie = grown;
+    return true;
 }
 
 /* Cells are cleared only as the end nears them, so spare capacity is never touched. */
@@ -48,12 +66,9 @@ static bool make_room(builder *build) {
     if (build->end + SLACK_CELLS <= trie->cell_count)
         return true;
     size_t count = (build->end + 2 * SLACK_CELLS) / 64 * 64;
-    if (count > build->capacity) {
-        build->capacity = cleat_max(2 * count, 2 * (size_t)build->dictionary->count);
-        if (count >= NO_PARENT || !grow(&trie->cells, build->capacity * sizeof *trie->cells) ||
-            !grow(&trie->ranks, build->capacity * sizeof *trie->ranks) || !grow(&build->taken, build->capacity / 8 + 8))
-            return false;
-    }
+    size_t likely = count + CELLS_PER_WORD * (size_t)build->dictionary->count;
+    if (count > trie->capacity && (count >= NO_PARENT || !grow(build, cleat_max(likely, 2 * trie->capacity))))
+        return false;
     for (size_t cell = trie->cell_count; cell < count; cell++) {
         trie->cells[cell] = (cleat_trie_cell){0, NO_PARENT};
         trie->ranks[cell] = 0;
@@ -167,6 +182,5 @@ cleat_status cleat_trie_init_in_full(cleat_trie *trie, const cleat_dictionary *d
 }
 
 void cleat_trie_destroy(cleat_trie *trie) {
-    free(trie->cells);
-    free(trie->ranks);
+    cleat_free_bulk(trie->cells, block_bytes(trie->capacity));
 }

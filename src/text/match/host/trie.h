@@ -18,7 +18,7 @@ typedef struct cleat_trie_cell {
 typedef struct cleat_trie {
     cleat_trie_cell *cells;
     uint32_t *ranks; /* by cell */
-    size_t cell_count;
+    size_t cell_count, capacity;
 } cleat_trie;
 
 /* For walks from the root. A node's rank is that of the longest word on the path to it, or a tail.
