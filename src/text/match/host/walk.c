@@ -63,28 +63,45 @@ static uint64_t fold_8(uint64_t bytes) {
     return bytes | capitals >> 2;
 }
 
-/* A walking hit's `rank` is its node. The hits listed in `alive` have read `depth` bytes, and go as far as they can. */
-SPECIALISED void descend(const cleat_trie_cell *cells, const cleat_chunk *chunk, cleat_hit *hits, uint16_t *alive,
-                         size_t count, size_t depth, int64_t *budget, bool folds) {
-    uint16_t spare[CLEAT_WALK_MAX_CANDIDATES];
-    for (uint16_t *survivors = spare; count && (*budget -= (int64_t)count) >= 0; depth++) {
-        while (count && hits[alive[count - 1]].start + depth >= chunk->bytes)
-            count--;
-        const uint8_t *text = chunk->text + depth;
+/* The cell that hits[`index`] is about to try. A walking hit's `rank` is its node. */
+typedef struct step {
+    uint32_t index, cell;
+} step;
+
+SPECIALISED uint32_t cell_after(const cleat_trie_cell *cells, uint32_t node, uint8_t byte, bool folds) {
+    uint32_t cell = cells[node].base + (folds ? cleat_fold(byte) : byte);
+    __builtin_prefetch(&cells[cell]);
+    return cell;
+}
+
+static inline uint32_t take_step(const cleat_trie_cell *cells, cleat_hit *hit, uint32_t cell) {
+    uint32_t exists = cells[cell].parent == hit->rank;
+    hit->rank ^= (hit->rank ^ cell) & -exists;
+    return exists;
+}
+
+/* The hits that `indices` lists have read `depth` bytes, and go as far as they can. */
+SPECIALISED void descend(const cleat_trie_cell *cells, const cleat_chunk *chunk, cleat_hit *hits,
+                         const uint16_t *indices, size_t count, size_t depth, int64_t *budget, bool folds) {
+    step steps[CLEAT_WALK_MAX_CANDIDATES];
+    while (count && hits[indices[count - 1]].start + depth >= chunk->bytes)
+        count--;
+    const uint8_t *text = chunk->text + depth;
+    for (size_t i = 0; i < count; i++)
+        steps[i] = (step){indices[i], cell_after(cells, hits[indices[i]].rank, text[hits[indices[i]].start], folds)};
+
+    while (count && (*budget -= (int64_t)count) >= 0) {
+        text = chunk->text + ++depth;
+        for (; count && hits[steps[count - 1].index].start + depth >= chunk->bytes; count--)
+            take_step(cells, &hits[steps[count - 1].index], steps[count - 1].cell);
         size_t kept = 0;
-#pragma GCC unroll 2
         for (size_t i = 0; i < count; i++) {
-            cleat_hit *hit = &hits[alive[i]];
-            uint32_t node = hit->rank;
-            uint32_t child = cells[node].base + (folds ? cleat_fold(text[hit->start]) : text[hit->start]);
-            uint32_t exists = cells[child].parent == node;
-            hit->rank = node ^ ((node ^ child) & -exists);
-            survivors[kept] = alive[i];
+            step next = steps[i];
+            cleat_hit *hit = &hits[next.index];
+            uint32_t exists = take_step(cells, hit, next.cell);
+            steps[kept] = (step){next.index, cell_after(cells, next.cell & -exists, text[hit->start], folds)};
             kept += exists;
         }
-        uint16_t *spent = alive;
-        alive = survivors;
-        survivors = spent;
         count = kept;
     }
 }
@@ -105,6 +122,7 @@ SPECIALISED void reach_nodes(const cleat_walker *walker, const cleat_chunk *chun
         gram = folds ? (uint32_t)fold_8(gram) : gram;
         shortcut found = shortcuts[cleat_hash_gram(gram, shift)];
         hits[i].rank = found.node & -(uint32_t)(found.gram == gram);
+        __builtin_prefetch(&walker->trie.cells[hits[i].rank]);
         at_root[i - ahead_count] = ahead[ahead_count] = (uint16_t)i;
         ahead_count += hits[i].rank != CLEAT_TRIE_ROOT;
     }
@@ -141,6 +159,8 @@ SPECIALISED size_t walk(const cleat_walker *walker, const cleat_chunk *chunk, cl
     const cleat_dictionary *dictionary = walker->dictionary;
     uint16_t tails[CLEAT_WALK_MAX_CANDIDATES];
     size_t tail_count = 0;
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&walker->trie.ranks[hits[i].rank]);
     for (size_t i = 0; i < count; i++) {
         hits[i].rank = walker->trie.ranks[hits[i].rank];
         tails[tail_count] = (uint16_t)i;
