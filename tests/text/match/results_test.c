@@ -173,6 +173,25 @@ TEST(long_lists_agree_with_a_naive_matcher) {
     compare_with_naive(30, 3000, 3000, 4);
 }
 
+/* Enough hits for the host to go by lines, which here are empty, short and long, and may start with a word. */
+TEST(the_first_in_each_line_is_found_among_dense_matches) {
+    enum { BYTES = 50000 };
+    static uint8_t text[BYTES];
+    uint64_t seed = 6;
+    cleat_matcher *matcher = compile_words("aab|abba|b a|bbbbb|\nb|aaaaaaaaab|ab\n", 0);
+    for (size_t round = 0; round < (is_on_device() ? 1 : 12); round++) {
+        size_t line_bytes = (size_t)4 << round % 4 * 3;
+        for (size_t at = 0; at < BYTES; at++)
+            text[at] = below(line_bytes, &seed) ? (uint8_t) "aab b"[below(5, &seed)] : '\n';
+        query asked = {matcher, text, BYTES - round, FIRST, round % 3 ? 0 : WORDS};
+        match_list expected = naive_matches(asked);
+        for (unsigned method = 0; force_method(matcher, method, 5000 + below(BYTES, &seed)); method++)
+            assert_matches(asked, &expected, BYTES, &seed);
+        free(expected.matches);
+    }
+    cleat_matcher_free(matcher);
+}
+
 static void check_rows(const cleat_matcher *matcher, const uint8_t *text, size_t bytes, const int64_t *offsets,
                        size_t count, unsigned flags) {
     cleat_string_table *rows;
@@ -225,6 +244,7 @@ int main(void) {
         cmocka_unit_test(short_texts_agree_with_a_naive_matcher),
         cmocka_unit_test(long_texts_agree_with_a_naive_matcher),
         cmocka_unit_test(long_lists_agree_with_a_naive_matcher),
+        cmocka_unit_test(the_first_in_each_line_is_found_among_dense_matches),
         cmocka_unit_test(rows_are_texts_of_their_own),
         cmocka_unit_test(rows_may_be_longer_than_what_is_joined_at_once),
     };

@@ -22,6 +22,7 @@ typedef struct ring {
     const cleat_window *window;
     cleat_results *results;
     cleat_border border;
+    bool first_in_line;
     size_t chunk_bytes, chunk_count;
     slot *slots;
     size_t slot_count;
@@ -49,7 +50,7 @@ static void scan_next(ring *work) {
     size_t start = start_of(work, index);
     cleat_chunk chunk = {window->text + start, cleat_min(window->to - start, work->chunk_bytes), window->bytes - start,
                          start == 0};
-    cleat_status status = cleat_scan(work->scanner, &chunk, work->border, &list);
+    cleat_status status = cleat_scan(work->scanner, &chunk, work->border, work->first_in_line, &list);
 
     pthread_mutex_lock(&work->lock);
     *into = (slot){list, true};
@@ -113,6 +114,7 @@ cleat_status cleat_host_match(cleat_scanner *scanner, const cleat_window *window
                  .window = window,
                  .results = results,
                  .border = results->border,
+                 .first_in_line = results->mode == CLEAT_MATCH_FIRST_IN_LINE,
                  .chunk_bytes = chunk_bytes,
                  .chunk_count = chunk_count,
                  .slots = workspace->slots,

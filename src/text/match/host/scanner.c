@@ -1,15 +1,13 @@
 #include "text/match/host/scanner.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/match/host/automaton.h"
-#include "text/match/host/sieve.h"
-#include "text/match/host/walk.h"
+#include "text/match/host/pass.h"
 
 enum {
     CHUNK_BYTES = 128 << 10,
@@ -18,7 +16,7 @@ enum {
     MOST_WORDS_FOR_NIBBLES = 32,
     SHORTEST_FOR_STRIDES = 8,
     FEW_LETTERS = 8,
-    SIEVE_POSITIONS = CLEAT_SIEVE_MAX_BLOCKS * CLEAT_SIEVE_BLOCK,
+    DENSE_BYTES_PER_HIT = 64,
 };
 
 struct cleat_scanner {
@@ -106,114 +104,54 @@ static cleat_status reserve(cleat_hit_list *list, size_t more) {
     return CLEAT_OK;
 }
 
-/* Writes the starts of enough candidates for a walk, from position `*at` on, and returns their number. */
-static size_t propose(const cleat_sieve *sieve, const cleat_chunk *chunk, size_t *at, cleat_hit *hits) {
-    size_t count = 0;
-    size_t from = *at;
-    while (from < chunk->starts && count + SIEVE_POSITIONS <= CLEAT_WALK_MAX_CANDIDATES) {
-        size_t safe_bytes = cleat_max(chunk->bytes - from, CLEAT_SIEVE_OVERREAD) - CLEAT_SIEVE_OVERREAD;
-        size_t blocks = cleat_divide_up(cleat_min(chunk->starts - from, SIEVE_POSITIONS), CLEAT_SIEVE_BLOCK);
-        blocks = cleat_min(blocks, safe_bytes / CLEAT_SIEVE_BLOCK);
-        uint64_t marks[CLEAT_SIEVE_MAX_BLOCKS];
-        uint32_t marked;
-        if (blocks) {
-            marked = sieve->mark(sieve, chunk->text + from, blocks, marks);
-        } else {
-            uint8_t padded[CLEAT_SIEVE_BLOCK + CLEAT_SIEVE_OVERREAD] = {0};
-            memcpy(padded, chunk->text + from, chunk->bytes - from);
-            marked = sieve->mark(sieve, padded, blocks = 1, marks);
-        }
-        size_t end = from + blocks * CLEAT_SIEVE_BLOCK;
-        if (end > chunk->starts)
-            marks[blocks - 1] &= UINT64_MAX >> (end - chunk->starts);
-        for (; marked; marked &= marked - 1) {
-            size_t block = (size_t)__builtin_ctz(marked);
-            for (uint64_t bits = marks[block]; bits; bits &= bits - 1)
-                hits[count++].start = (uint32_t)(from + block * CLEAT_SIEVE_BLOCK + (size_t)__builtin_ctzll(bits));
-        }
-        from = end;
-    }
-    *at = cleat_min(from, chunk->starts);
-    return count;
-}
-
-static size_t keep_good_starts(const bool *passes, const cleat_chunk *chunk, cleat_hit *hits, size_t count) {
-    size_t kept = count && hits[0].start == 0 && chunk->opens_text;
-    for (size_t i = kept; i < count; i++) {
-        cleat_hit hit = hits[i];
-        hits[kept] = hit;
-        kept += passes[(chunk->text + hit.start)[-1]];
-    }
-    return kept;
-}
-
-static size_t keep_good_ends(const cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border,
-                             cleat_hit *hits, size_t count) {
-    const cleat_dictionary *dictionary = scanner->dictionary;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        cleat_hit hit = hits[i];
-        size_t end = (size_t)hit.start + dictionary->words[hit.rank].length;
-        uint32_t shorter = dictionary->shorter[border][hit.rank];
-        uint32_t passes = end == chunk->bytes || scanner->passes[border][chunk->text[end]];
-        hit.rank = shorter ^ ((shorter ^ hit.rank) & -passes);
-        hits[kept] = hit;
-        kept += hit.rank != 0;
-    }
-    return kept;
-}
-
 /* Adds to the list for as long as walks keep within their budget, and sets `*done` to the position reached. */
-static cleat_status sieve_and_walk(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border,
-                                   cleat_hit_list *list, size_t *done) {
-    int64_t steps_per_byte = scanner->plan.steps_per_byte;
-    int64_t budget = steps_per_byte * (int64_t)cleat_min(scanner->dictionary->longest, chunk->bytes);
-    for (size_t at = 0; at < chunk->starts; *done = at) {
-        cleat_status status = reserve(list, cleat_min(CLEAT_WALK_MAX_CANDIDATES, chunk->starts - at));
+static cleat_status sieve_and_walk(cleat_pass *pass, bool first_in_line, cleat_hit_list *list, size_t *done) {
+    bool is_dense = false;
+    for (; pass->at < pass->chunk->starts; *done = pass->at) {
+        bool goes_by_lines = first_in_line && is_dense;
+        size_t left = pass->chunk->starts - pass->at;
+        cleat_status status = reserve(list, goes_by_lines ? 2 * cleat_min(left, CLEAT_LINES_SPAN)
+                                                          : cleat_min(left, CLEAT_WALK_MAX_CANDIDATES));
         if (status != CLEAT_OK)
             return status;
         cleat_hit *hits = list->hits + list->count;
-        size_t count = propose(&scanner->sieve, chunk, &at, hits);
-        if (border != CLEAT_BORDER_ANY)
-            count = keep_good_starts(scanner->passes[border], chunk, hits, count);
-
-        int64_t credit = atomic_load_explicit(&scanner->credit, memory_order_relaxed);
-        credit = credit > 0 ? credit : 0;
-        budget += steps_per_byte * (int64_t)(at - *done) + credit;
-        count = cleat_walk(&scanner->walker, chunk, hits, count, &budget);
-        if (credit && budget < credit)
-            atomic_fetch_sub_explicit(&scanner->credit, credit - budget, memory_order_relaxed);
-        if (budget < 0)
+        size_t count = goes_by_lines ? cleat_pass_lines(pass, hits)
+                                     : cleat_pass_settle(pass, hits, cleat_pass_propose(pass, hits));
+        if (pass->budget < 0)
             break;
-        budget = budget > credit ? budget - credit : 0;
+        is_dense |= count * DENSE_BYTES_PER_HIT > pass->at - *done;
         list->count += count;
     }
     return CLEAT_OK;
 }
 
-static cleat_status run_automaton(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border,
-                                  cleat_hit_list *list, size_t from) {
+static cleat_status run_automaton(cleat_scanner *scanner, const cleat_pass *pass, cleat_hit_list *list, size_t from) {
     pthread_mutex_lock(&scanner->lock);
     cleat_status status =
         scanner->automaton ? CLEAT_OK : cleat_automaton_create(scanner->dictionary, &scanner->automaton);
     pthread_mutex_unlock(&scanner->lock);
     if (status == CLEAT_OK)
-        status = reserve(list, chunk->starts - from);
+        status = reserve(list, pass->chunk->starts - from);
     if (status != CLEAT_OK)
         return status;
     cleat_hit *hits = list->hits + list->count;
-    size_t count = cleat_automaton_run(scanner->automaton, chunk, from, hits);
-    list->count += border == CLEAT_BORDER_ANY ? count : keep_good_starts(scanner->passes[border], chunk, hits, count);
+    list->count += cleat_pass_keep_whole(pass, hits, cleat_automaton_run(scanner->automaton, pass->chunk, from, hits));
     return CLEAT_OK;
 }
 
-cleat_status cleat_scan(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border, cleat_hit_list *list) {
+cleat_status cleat_scan(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border, bool first_in_line,
+                        cleat_hit_list *list) {
+    int64_t steps_per_byte = scanner->plan.steps_per_byte;
+    cleat_pass pass = {.sieve = &scanner->sieve,
+                       .walker = &scanner->walker,
+                       .chunk = chunk,
+                       .border = border,
+                       .passes = scanner->passes[border],
+                       .steps_per_byte = steps_per_byte,
+                       .budget = steps_per_byte * (int64_t)cleat_min(scanner->dictionary->longest, chunk->bytes),
+                       .credit = &scanner->credit};
     list->count = 0;
     size_t done = 0;
-    cleat_status status = sieve_and_walk(scanner, chunk, border, list, &done);
-    if (status == CLEAT_OK && done < chunk->starts)
-        status = run_automaton(scanner, chunk, border, list, done);
-    if (status == CLEAT_OK && border != CLEAT_BORDER_ANY)
-        list->count = keep_good_ends(scanner, chunk, border, list->hits, list->count);
-    return status;
+    cleat_status status = sieve_and_walk(&pass, first_in_line, list, &done);
+    return status == CLEAT_OK && done < chunk->starts ? run_automaton(scanner, &pass, list, done) : status;
 }
