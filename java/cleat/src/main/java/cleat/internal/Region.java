@@ -82,6 +82,14 @@ public final class Region {
     }
   }
 
+  /** A borrowed buffer whose arena has closed throws when it is read, as native code would not. */
+  void checkOwner() {
+    ByteBuffer borrowed = lease == null ? start : null;
+    if (borrowed != null && bytes > 0) {
+      borrowed.get(0);
+    }
+  }
+
   /** What any use after close throws. */
   public static IllegalStateException closed() {
     return new IllegalStateException("the array is closed");

@@ -53,6 +53,7 @@ public final class Span {
 
   /** The address, for native code to read until the matching {@link #release}. */
   public long acquire() {
+    region.checkOwner();
     long address = region.uses.acquire() + offset;
     // Native code would die of a signal where Java gets an error.
     if (region.kind == Region.Kind.FILE && bytes > 0 && !Mappings.isInFile(address + bytes - 1)) {

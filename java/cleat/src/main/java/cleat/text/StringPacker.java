@@ -101,8 +101,8 @@ final class StringPacker implements AutoCloseable {
    */
   private void grow(long needed) {
     long remaining = offsets.length() - 1 - storedStrings;
-    double guess = 2.0 * needed / Math.max(1, storedStrings) * remaining;
-    long spare = (long) Math.min(guess, Math.max(needed, 256 << 20));
+    double guess = 2.0 * (double) needed / (double) Math.max(1, storedStrings) * (double) remaining;
+    long spare = Math.min((long) guess, Math.max(needed, 256 << 20));
     ByteArray larger = ByteArray.allocate(needed + Math.max(spare, remaining > 0 ? needed / 2 : 0));
     larger.slice(0, storedBytes).copyFrom(bytes.slice(0, storedBytes));
     bytes.close();

@@ -226,11 +226,14 @@ public final class StringTable implements AutoCloseable {
   }
 
   void release() {
-    if (borrowed != null) {
-      borrowed.release();
+    try {
+      if (borrowed != null) {
+        borrowed.release();
+      }
+      handle.release();
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    handle.release();
-    Reference.reachabilityFence(this);
   }
 
   /** Later calls throw {@link IllegalStateException}. Closing twice is harmless. */

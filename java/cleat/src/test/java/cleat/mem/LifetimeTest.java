@@ -1,6 +1,7 @@
 package cleat.mem;
 
 import static cleat.mem.Kind.call;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -115,7 +116,7 @@ class LifetimeTest {
         }
       }
     } finally {
-      shared.get().close();
+      requireNonNull(shared.get()).close();
       done.set(true);
     }
     assertThat(refusals.join()).isPositive();
@@ -126,7 +127,7 @@ class LifetimeTest {
     int refusals = 0;
     for (boolean last = false; !last; ) {
       last = done.get();
-      LongArray array = shared.get();
+      LongArray array = requireNonNull(shared.get());
       try {
         long seen = 0;
         for (int i = 0; i < array.intLength(); i++) {

@@ -152,16 +152,20 @@ class StructTest {
 
   record Vast(@Length({1 << 20, 1 << 20}) long[][] cells) {}
 
-  record Node(int value, Node next) {}
+  record Node(int value, Node next) {
+    record Part(long id) {}
+  }
 
   record Keyword(int local) {}
 
-  record Empty() {}
+  record Empty() {
+    record Part(int id) {}
+  }
+
+  record Twins(Empty.Part first, Node.Part second) {}
 
   @Test
   void whatNoStructCanHoldIsRefusedByName() {
-    record Inner(int other) {}
-    record Twins(Inner first, StructTest.Inner second) {}
     Map.<Class<? extends Record>, String>of(
             Deep.class, "Named.name is a reference to java.lang.String",
             Boxed.class, "Boxed.id is a reference",

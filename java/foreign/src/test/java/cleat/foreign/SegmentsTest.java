@@ -78,6 +78,17 @@ class SegmentsTest {
   }
 
   @Test
+  void anArrayOnAnArenasBufferEndsWithTheArena() {
+    LongArray array;
+    try (Arena arena = Arena.ofConfined()) {
+      array = LongArray.wrap(arena.allocateFrom(JAVA_LONG, 3, 4).asByteBuffer());
+      assertThat(array.sum()).isEqualTo(7);
+    }
+    assertThatIllegalStateException().isThrownBy(array::sum);
+    assertThatIllegalStateException().isThrownBy(() -> array.get(0));
+  }
+
+  @Test
   void everyTypeSortsAsItsValuesCompare() {
     for (ValueLayout element :
         List.of(JAVA_BYTE, JAVA_SHORT, JAVA_CHAR, JAVA_INT, JAVA_LONG, JAVA_FLOAT, JAVA_DOUBLE)) {
@@ -143,7 +154,7 @@ class SegmentsTest {
     long first = keys.getAtIndex(JAVA_LONG, 0);
     Thread sorter = Thread.ofVirtual().start(() -> Segments.sort(keys, JAVA_LONG));
     while (sorter.isAlive() && keys.getAtIndex(JAVA_LONG, 0) == first) {
-      Thread.yield();
+      Thread.sleep(0, 100_000);
     }
     try {
       arena.close();

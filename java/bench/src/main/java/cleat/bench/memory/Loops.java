@@ -25,13 +25,13 @@ public abstract class Loops {
   /** Makes both arrays. */
   abstract void allocate() throws Throwable;
 
-  abstract double in(int index);
+  abstract double in(int index) throws Throwable;
 
-  abstract void setIn(int index, double value);
+  abstract void setIn(int index, double value) throws Throwable;
 
-  abstract double out(int index);
+  abstract double out(int index) throws Throwable;
 
-  abstract void setOut(int index, double value);
+  abstract void setOut(int index, double value) throws Throwable;
 
   @Setup
   public void setUp() throws Throwable {
@@ -44,7 +44,7 @@ public abstract class Loops {
 
   /** Every element must have had the same number of additions: of its input, or of 1. */
   @TearDown
-  public void check() {
+  public void check() throws Throwable {
     double rounds = out(0);
     boolean ofOne = out(1) == rounds;
     for (int i = 0; i < length; i++) {
@@ -55,14 +55,14 @@ public abstract class Loops {
   }
 
   @Benchmark
-  public void plain() {
+  public void plain() throws Throwable {
     for (int i = 0, n = length; i < n; i++) {
       setOut(i, out(i) + in(i));
     }
   }
 
   @Benchmark
-  public void unrolled() {
+  public void unrolled() throws Throwable {
     for (int i = 0, n = length; i < n; i += 4) {
       setOut(i, out(i) + in(i));
       setOut(i + 1, out(i + 1) + in(i + 1));
@@ -72,7 +72,7 @@ public abstract class Loops {
   }
 
   @Benchmark
-  public void oneArray() {
+  public void oneArray() throws Throwable {
     for (int i = 0, n = length; i < n; i++) {
       setOut(i, out(i) + 1);
     }

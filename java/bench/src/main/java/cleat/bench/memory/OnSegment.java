@@ -24,39 +24,23 @@ public class OnSegment extends Loops {
   }
 
   @Override
-  double in(int index) {
-    return get(in, index);
+  double in(int index) throws Throwable {
+    return (double) GET.invokeExact(in, (long) index);
   }
 
   @Override
-  void setIn(int index, double value) {
-    set(in, index, value);
+  void setIn(int index, double value) throws Throwable {
+    SET.invokeExact(in, (long) index, value);
   }
 
   @Override
-  double out(int index) {
-    return get(out, index);
+  double out(int index) throws Throwable {
+    return (double) GET.invokeExact(out, (long) index);
   }
 
   @Override
-  void setOut(int index, double value) {
-    set(out, index, value);
-  }
-
-  private static double get(Object array, int index) {
-    try {
-      return (double) GET.invokeExact(array, (long) index);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private static void set(Object array, int index, double value) {
-    try {
-      SET.invokeExact(array, (long) index, value);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
+  void setOut(int index, double value) throws Throwable {
+    SET.invokeExact(out, (long) index, value);
   }
 
   /** {@code JAVA_DOUBLE.arrayElementVarHandle()}, from offset 0. */

@@ -27,39 +27,23 @@ public class OnUnsafe extends Loops {
   }
 
   @Override
-  double in(int index) {
-    return get(in, index);
+  double in(int index) throws Throwable {
+    return (double) GET.invokeExact(in + (long) index * Double.BYTES);
   }
 
   @Override
-  void setIn(int index, double value) {
-    set(in, index, value);
+  void setIn(int index, double value) throws Throwable {
+    PUT.invokeExact(in + (long) index * Double.BYTES, value);
   }
 
   @Override
-  double out(int index) {
-    return get(out, index);
+  double out(int index) throws Throwable {
+    return (double) GET.invokeExact(out + (long) index * Double.BYTES);
   }
 
   @Override
-  void setOut(int index, double value) {
-    set(out, index, value);
-  }
-
-  private static double get(long array, int index) {
-    try {
-      return (double) GET.invokeExact(array + (long) index * Double.BYTES);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  private static void set(long array, int index, double value) {
-    try {
-      PUT.invokeExact(array + (long) index * Double.BYTES, value);
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
+  void setOut(int index, double value) throws Throwable {
+    PUT.invokeExact(out + (long) index * Double.BYTES, value);
   }
 
   private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
