@@ -2,6 +2,7 @@ package cleat.bench.calls;
 
 import cleat.bench.Row;
 import cleat.cl.CLUserEvent;
+import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.function.Supplier;
 import org.jocl.CL;
@@ -16,8 +17,8 @@ public final class CollectorStall {
   private static final int ROUNDS = 3;
   private static final int HEAD_START_MILLIS = 100;
 
-  /** A read that waits for the user event with this handle. */
-  private record HeldRead(long event, Runnable read) {}
+  /** A read that waits for a user event, whose handle is valid while the event is reachable. */
+  private record HeldRead(Object event, long handle, Runnable read) {}
 
   private CollectorStall() {}
 
@@ -39,14 +40,14 @@ public final class CollectorStall {
   private static HeldRead heldRead(CleatBinding cleat) {
     CLUserEvent event = cleat.context.createUserEvent();
     cleat.queue.enqueueBarrier(event);
-    return new HeldRead(event.handle(), () -> cleat.queue.read(cleat.even, new int[Binding.ITEMS]));
+    return new HeldRead(event, event.handle(), () -> cleat.queue.read(cleat.even, new int[Binding.ITEMS]));
   }
 
   private static HeldRead heldRead(JoclBinding jocl) {
     cl_event[] wait = {CL.clCreateUserEvent(jocl.context, null)};
     Pointer to = Pointer.to(new int[Binding.ITEMS]);
     return new HeldRead(
-        wait[0].getNativePointer(),
+        wait[0], wait[0].getNativePointer(),
         () ->
             Natives.check(
                 CL.clEnqueueReadBuffer(
@@ -58,7 +59,7 @@ public final class CollectorStall {
     for (int round = 0; round < ROUNDS; round++) {
       HeldRead held = reads.get();
       Thread reader = new Thread(held.read());
-      boolean isTimed = Natives.completeAfterASecond(held.event());
+      boolean isTimed = Natives.completeAfterASecond(held.handle());
       reader.start();
       Thread.sleep(HEAD_START_MILLIS);
       if (!isTimed || !reader.isAlive()) {
@@ -66,6 +67,7 @@ public final class CollectorStall {
       }
       millis[round] = collect();
       reader.join();
+Reference.reachabilityFence(held.event());
     }
     return Row.Times.of(millis);
   }
