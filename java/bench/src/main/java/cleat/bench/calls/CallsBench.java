@@ -117,9 +117,9 @@ public final class CallsBench {
         new Case("critical", "arrays, pinned by JNI"),
         new Case("direct", "direct buffers, reused"),
         new Case("newDirect", "direct buffers, new"));
-    Jmh on = Jmh.run(ScratchPage.class, "enqueue3D", Map.of("enabled", "true"));
-    Jmh off = Jmh.run(ScratchPage.class, "enqueue3D", Map.of("enabled", "false"));
-    print(arrays + ", " + JDK, "enqueue3D", on, "its page switched off", off, 0);
+    Jmh on = Jmh.run(ScratchPage.class, "launch", Map.of("enabled", "true"));
+    Jmh off = Jmh.run(ScratchPage.class, "launch", Map.of("enabled", "false"));
+    print(arrays + ", " + JDK, "launch, 3 axes, 3 arguments", on, "its page switched off", off, 0);
     compareWays(
         "Calling clSetKernelArg",
         WaysIntoC.class,

@@ -40,14 +40,16 @@ public final class CollectorStall {
   private static HeldRead heldRead(CleatBinding cleat) {
     CLUserEvent event = cleat.context.createUserEvent();
     cleat.queue.enqueueBarrier(event);
-    return new HeldRead(event, event.handle(), () -> cleat.queue.read(cleat.even, new int[Binding.ITEMS]));
+    return new HeldRead(
+        event, event.handle(), () -> cleat.queue.read(cleat.even, new int[Binding.ITEMS]));
   }
 
   private static HeldRead heldRead(JoclBinding jocl) {
     cl_event[] wait = {CL.clCreateUserEvent(jocl.context, null)};
     Pointer to = Pointer.to(new int[Binding.ITEMS]);
     return new HeldRead(
-        wait[0], wait[0].getNativePointer(),
+        wait[0],
+        wait[0].getNativePointer(),
         () ->
             Natives.check(
                 CL.clEnqueueReadBuffer(
@@ -66,8 +68,11 @@ public final class CollectorStall {
         throw new IllegalStateException("benchmark failed: the read did not wait");
       }
       millis[round] = collect();
-      reader.join();
-Reference.reachabilityFence(held.event());
+      try {
+        reader.join();
+      } finally {
+        Reference.reachabilityFence(held.event());
+      }
     }
     return Row.Times.of(millis);
   }
