@@ -2,6 +2,7 @@
  *
  * Each run starts from a fresh copy of the keys, and is timed by the wall clock until the queue is idle. CUB has its
  * scratch allocated beforehand. After every run Cleat's output must have the same position-dependent hash as CUB's.
+ * The engine is held to the memory that Cleat promises: one copy of the keys and 64 MiB.
  * Usage: bench_sort_gpu [targets] [sizes] [shapes] [huge]; the default is the first three. */
 #include <cleat/opencl.h>
 #include <cub/device/device_radix_sort.cuh>
@@ -140,6 +141,7 @@ template <class Key, class Count> Times time_cub(const Key *input, Count count, 
 Times time_cleat(const Gpu &gpu, const void *input, size_t count, cleat_type type, const std::vector<uint64_t> &hash) {
     size_t bytes = count * cleat_type_size(type);
     cl_mem fresh = gpu.copy_of(input, bytes), keys = gpu.allocate(bytes), sums = gpu.allocate(8 * HASH_ITEMS);
+    require_ok(cleat_engine_set_limit(gpu.engine, CLEAT_LIMIT_DEVICE_BYTES, bytes + (64 << 20)));
     Times times;
     for (int run = 0; run < WARM_UPS + RUNS; run++) {
         check(cl.clEnqueueCopyBuffer(gpu.queue, fresh, keys, 0, 0, bytes, 0, nullptr, nullptr));

@@ -10,7 +10,7 @@
 #include "runtime/driver.h"
 #include "runtime/pool.h"
 
-enum { NVIDIA_VENDOR_ID = 0x10de, MAX_DIMENSIONS = 16 };
+enum { MAX_DIMENSIONS = 16 };
 
 typedef struct module_state {
     const cleat_module *module;
@@ -43,6 +43,13 @@ static cl_uint number_or_zero(cl_device_id id, cl_device_info what) {
     return CL->clGetDeviceInfo(id, what, sizeof number, &number, NULL) == CL_SUCCESS ? number : 0;
 }
 
+/* Its devices give their version as "OpenCL 3.0 PoCL HSTR: pthread-..."; from 4.0 on that driver is called "cpu". */
+static bool is_old_pocl(cl_device_id id) {
+    char version[256] = "";
+    CL->clGetDeviceInfo(id, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    return strstr(version, "HSTR: pthread") != NULL;
+}
+
 static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
     size_t items[MAX_DIMENSIONS] = {0};
     const struct {
@@ -66,7 +73,8 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
     if (items[0] < traits->max_group_items)
         traits->max_group_items = items[0];
     traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    if (traits->vendor_id == NVIDIA_VENDOR_ID)
+    traits->needs_cancelled_events = is_old_pocl(id);
+    if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
         traits->architecture = 10 * number_or_zero(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
                                number_or_zero(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
     return cleat_check(code, "read the device's properties");

@@ -18,6 +18,7 @@ typedef struct cleat_traits {
     size_t max_group_items; /* in one dimension */
     uint64_t local_bytes, memory_bytes, max_allocation_bytes;
     bool shares_host_memory;
+    bool needs_cancelled_events; /* see cleat_chain */
 } cleat_traits;
 
 enum { CLEAT_VENDOR_ANY = 0, CLEAT_VENDOR_NVIDIA = 0x10de };

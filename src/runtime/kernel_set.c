@@ -117,10 +117,19 @@ unsigned cleat_kernel_set_items(const cleat_kernel_set *set) {
     return set->items;
 }
 
+static void CL_CALLBACK release_if_complete(cl_event event, cl_int status, void *unused) {
+    (void)unused;
+    if (status == CL_COMPLETE)
+        CL->clReleaseEvent(event);
+}
+
 void cleat_chain_extend(cleat_chain *chain, cl_int code, cl_event event) {
     chain->error = code;
     if (code != CL_SUCCESS)
         return;
+    if (chain->holds_events && CL->clRetainEvent(event) == CL_SUCCESS &&
+        CL->clSetEventCallback(event, CL_COMPLETE, release_if_complete, NULL) != CL_SUCCESS)
+        CL->clReleaseEvent(event);
     if (chain->last)
         CL->clReleaseEvent(chain->last);
     chain->last = event;

@@ -33,6 +33,9 @@ typedef struct cleat_chain {
     cl_command_queue queue;
     cl_uint wait_count; /* what the next command waits for */
     const cl_event *wait;
+    /* PoCL 3 goes on using the event of a command that it cancels, after dropping its own reference. With this set,
+     * each event is held until its command completes, and so for ever if that fails. */
+    bool holds_events;
     cl_event last; /* the owner releases it */
     cl_int error;  /* after the first, nothing more is enqueued */
 } cleat_chain;

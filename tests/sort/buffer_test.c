@@ -136,6 +136,24 @@ TEST(an_empty_sort_still_follows_its_wait_list) {
     close_fixture(f);
 }
 
+TEST(a_failed_wait_fails_the_sort_and_the_next_one_works) {
+    fixture *f = open_fixture(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0);
+    cl_event gate = CL->clCreateUserEvent(context, NULL);
+    cl_event done;
+    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_U32, 0, 1, &gate, &done));
+    open_gate(gate, -1);
+    CL->clWaitForEvents(1, &done);
+    assert_true(status_of(done) < CL_COMPLETE);
+    CL->clReleaseEvent(done);
+    close_fixture(f);
+
+    f = open_fixture(0, 0);
+    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_U32, 0, 0, NULL, NULL));
+    read_after(f, f->buffer, NULL);
+    assert_null(sort_mismatch(f->input, f->output, COUNT, CLEAT_U32, 0));
+    close_fixture(f);
+}
+
 TEST(bad_buffers_are_refused_and_left_alone) {
     fixture *f = open_fixture(0, 0);
     cl_event done = (cl_event)f;
@@ -183,6 +201,7 @@ int main(void) {
         cmocka_unit_test(sorts_in_flight_together_do_not_share_scratch),
         cmocka_unit_test(an_empty_sort_still_follows_its_wait_list),
         cmocka_unit_test(bad_buffers_are_refused_and_left_alone),
+        cmocka_unit_test(a_failed_wait_fails_the_sort_and_the_next_one_works),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(opened);

@@ -102,7 +102,10 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
     /* The seed is unpredictable so that no input is slow every time. The result does not depend on it. */
     sorter sort = {
         .units = device->traits.compute_units,
-        .chain = {.queue = queue, .wait_count = wait_count, .wait = wait},
+        .chain = {.queue = queue,
+                  .wait_count = wait_count,
+                  .wait = wait,
+                  .holds_events = device->traits.needs_cancelled_events && queue != device->own_queue},
         .call = {.coding = cleat_sort_coding(request.type, request.descending), .seed = (sort_u32)cleat_now_ns()}};
     cleat_status status = cleat_sort_kernels_get(device, key_bytes, request.count, &sort.kernels);
     if (status != CLEAT_OK)
