@@ -100,7 +100,8 @@ CLEAT_API void cleat_match_stream_close(cleat_match_stream *stream);
 /* ---- Texts on a device ---- */
 
 /* The text is `bytes` of a buffer from byte `offset`, and positions count from there. These calls run on the engine's
- * queue, after what it already holds, and return when they are done. Thread-safe. */
+ * queue, after what it already holds, and return when they are done. Thread-safe.
+ * CLEAT_MATCH_FIRST_IN_LINE is CLEAT_ERROR_UNSUPPORTED here. */
 CLEAT_API cleat_status cleat_match_find_buffer(cleat_engine *engine, const cleat_matcher *matcher, cl_mem text,
                                                size_t offset, size_t bytes, cleat_match_mode mode, unsigned flags,
                                                cleat_match_callback callback, void *context);

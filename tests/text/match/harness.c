@@ -154,9 +154,57 @@ static void check_stream(query asked, const match_list *expected, size_t piece_b
     assert_counts_and_free(asked, total, per_word, expected);
 }
 
+static void check_matches_left_on_device(query asked, cl_mem text, size_t offset, const match_list *expected,
+                                         uint64_t *seed) {
+    size_t capacity = next_random(seed) % 2 ? expected->count + 1 : next_random(seed) % (expected->count + 1);
+    size_t bytes = (capacity + 1) * sizeof(cleat_match);
+    cl_mem matches;
+    uint64_t total = UINT64_MAX;
+    assert_ok(cleat_buffer_create(NULL, NULL, bytes, &matches));
+    assert_ok(cleat_match_find_to_buffer(NULL, asked.matcher, text, offset, asked.bytes, asked.mode, asked.flags,
+                                         matches, capacity, &total));
+    assert_int_equal(total, expected->count);
+
+    match_list found = {malloc(bytes), capacity < total ? capacity : total, 0};
+    assert_ok(cleat_buffer_read(NULL, matches, 0, found.matches, bytes));
+    assert_int_equal(found.matches[found.count].end, 0);
+    assert_same_and_free("to a buffer", asked, found, &(match_list){expected->matches, found.count, 0});
+    cleat_buffer_release(matches);
+}
+
+/* The text lies between copies of itself, which must not be taken for part of it. */
+static void check_buffer(query asked, const match_list *expected, uint64_t *seed) {
+    size_t offset = next_random(seed) % 40;
+    size_t bytes = offset + asked.bytes + next_random(seed) % 2 * 40;
+    uint8_t *padded = calloc(bytes + 1, 1);
+    for (size_t i = 0; asked.bytes && i < bytes; i++)
+        padded[i] = asked.text[(i + asked.bytes - offset % asked.bytes) % asked.bytes];
+    cl_mem text;
+    assert_ok(cleat_buffer_create(NULL, padded, bytes, &text));
+    free(padded);
+
+    match_list found = {0};
+    assert_ok(cleat_match_find_buffer(NULL, asked.matcher, text, offset, asked.bytes, asked.mode, asked.flags, collect,
+                                      &found));
+    assert_same_and_free("from a buffer", asked, found, expected);
+
+    uint64_t total = UINT64_MAX;
+    uint64_t *per_word = spoiled_counts(asked);
+    assert_ok(cleat_match_count_buffer(NULL, asked.matcher, text, offset, asked.bytes, asked.mode, asked.flags, &total,
+                                       NULL));
+    assert_ok(cleat_match_count_buffer(NULL, asked.matcher, text, offset, asked.bytes, asked.mode, asked.flags, NULL,
+                                       per_word));
+    assert_counts_and_free(asked, total, per_word, expected);
+
+    check_matches_left_on_device(asked, text, offset, expected, seed);
+    cleat_buffer_release(text);
+}
+
 void assert_matches(query asked, const match_list *expected, size_t piece_bytes, uint64_t *seed) {
     check_whole_text(asked, expected, seed);
     check_stream(asked, expected, piece_bytes, seed);
+    if (is_on_device() && asked.mode != CLEAT_MATCH_FIRST_IN_LINE)
+        check_buffer(asked, expected, seed);
 }
 
 cleat_matcher *compile_counted(const char *const *words, const size_t *lengths, size_t count, unsigned flags) {

@@ -116,9 +116,14 @@ TEST(a_word_may_be_longer_than_a_chunk) {
     free(text);
 }
 
-/* It is one line of NULs, which take no memory. */
+static bool is_on_cpu_driver(void) {
+    const char *selector = getenv("CLEAT_DEVICE");
+    return selector && strcmp(selector, "opencl-cpu") == 0;
+}
+
+/* It is one line of NULs, which take no memory. A CPU driver would take minutes over it. */
 TEST(a_text_may_be_longer_than_4_gib) {
-    if (sizeof(size_t) < 8 || is_on_device())
+    if (sizeof(size_t) < 8 || is_on_cpu_driver())
         skip();
     const size_t border = (size_t)UINT32_MAX + 1;
     const size_t bytes = border + MIB;

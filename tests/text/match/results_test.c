@@ -1,5 +1,7 @@
 /* What is found: a table of cases, and random words and texts beside a naive matcher. Each runs on every method of the
- * host, or on the device that CLEAT_DEVICE names. */
+ * host, or on the device that CLEAT_DEVICE names.
+ *
+ *   test_match_results [PERCENT]      runs that share of the random rounds; 0 leaves only the table */
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +86,12 @@ typedef struct sample {
     size_t bytes;
 } sample;
 
+static size_t percent = 100;
+
+static size_t share_of(size_t rounds) {
+    return (rounds * percent + 99) / 100;
+}
+
 static size_t below(size_t bound, uint64_t *seed) {
     return next_random(seed) % bound;
 }
@@ -142,9 +150,9 @@ static unsigned random_flags(uint64_t *seed) {
     return FLAGS[below(COUNT_OF(FLAGS), seed)];
 }
 
-/* A device pays for every launch, so it gets fewer rounds and larger pieces. */
+/* A device pays for every launch, so it gets larger pieces. */
 static void compare_with_naive(size_t rounds, size_t most_words, size_t most_bytes, uint64_t seed) {
-    for (size_t round = 0; round < (is_on_device() ? rounds / 10 + 1 : rounds); round++) {
+    for (size_t round = 0; round < share_of(rounds); round++) {
         sample made = make_sample(most_words, most_bytes, &seed);
         query asked = {made.matcher, made.text, made.bytes, (cleat_match_mode)below(FIRST + 1, &seed),
                        random_flags(&seed)};
@@ -179,7 +187,7 @@ TEST(the_first_in_each_line_is_found_among_dense_matches) {
     static uint8_t text[BYTES];
     uint64_t seed = 6;
     cleat_matcher *matcher = compile_words("aab|abba|b a|bbbbb|\nb|aaaaaaaaab|ab\n", 0);
-    for (size_t round = 0; round < (is_on_device() ? 1 : 12); round++) {
+    for (size_t round = 0; round < share_of(12); round++) {
         size_t line_bytes = (size_t)4 << round % 4 * 3;
         for (size_t at = 0; at < BYTES; at++)
             text[at] = below(line_bytes, &seed) ? (uint8_t) "aab b"[below(5, &seed)] : '\n';
@@ -211,7 +219,7 @@ static void check_rows(const cleat_matcher *matcher, const uint8_t *text, size_t
 
 TEST(rows_are_texts_of_their_own) {
     uint64_t seed = 5;
-    for (size_t round = 0; round < (is_on_device() ? 20 : 400); round++) {
+    for (size_t round = 0; round < share_of(400); round++) {
         sample made = make_sample(round % 10 ? 10 : 600, 600, &seed);
         int64_t offsets[30] = {(int64_t)below(made.bytes / 2 + 1, &seed)};
         size_t count = 0;
@@ -225,6 +233,8 @@ TEST(rows_are_texts_of_their_own) {
 
 TEST(rows_may_be_longer_than_what_is_joined_at_once) {
     enum { LONG = 1100000 };
+    if (percent < 10)
+        skip();
     uint8_t *text = memset(malloc(2 * LONG), '.', 2 * LONG);
     const int64_t offsets[] = {0, 2, 4, LONG, LONG + 2, LONG + 2, 2 * LONG - 2, 2 * LONG};
     const size_t places[] = {0, 3, LONG - 1, 2 * LONG - 4};
@@ -237,7 +247,9 @@ TEST(rows_may_be_longer_than_what_is_joined_at_once) {
     free(text);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    if (count > 1)
+        percent = strtoul(arguments[1], NULL, 10);
     require_engine();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_of_cases_holds),
