@@ -127,7 +127,7 @@ void measure(const Bench &on, const std::string &stem, const std::string &name, 
         });
         report_rate(on, "Matching on a GPU", work + ", from host memory", times, 25, true);
     }
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     cleat_string_table_close(list);
 }
 

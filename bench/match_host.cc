@@ -89,7 +89,7 @@ struct Contender {
 std::shared_ptr<cleat_matcher> compile_cleat(const cleat_string_table *words) {
     cleat_matcher *matcher;
     require_ok(cleat_matcher_compile(words, 0, &matcher));
-    return {matcher, cleat_matcher_free};
+    return {matcher, cleat_matcher_close};
 }
 
 Contender cleat_on(size_t threads, const Words &words) {

@@ -100,7 +100,7 @@ int command_match(int argc, char **argv) {
                (seconds_now() - loaded) * 1e3);
     }
 
-    cleat_matcher_free(job.words.matcher);
+    cleat_matcher_close(job.words.matcher);
     cleat_engine_close(job.engine);
     free(job.request.words);
     return status;

@@ -163,7 +163,7 @@ static cleat_matcher *gather_words(const match_request *request, word_pile *pile
         if (request->word_count == 1 && !(pile->flags & ~cleat_matcher_flags(saved)))
             return saved;
         add_saved(pile, saved);
-        cleat_matcher_free(saved);
+        cleat_matcher_close(saved);
     }
     return compile_pile(pile);
 }

@@ -39,7 +39,7 @@ int main(void) {
         fprintf(stderr, "%s\n", cleat_last_error());
 
     cleat_match_stream_close(stream);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     cleat_string_table_close(words);
     return total == 3 ? 0 : 1;
 }

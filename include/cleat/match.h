@@ -18,7 +18,7 @@ typedef struct cleat_matcher cleat_matcher;
 CLEAT_API cleat_status cleat_matcher_compile(const cleat_string_table *words, unsigned flags, cleat_matcher **matcher);
 
 /* No call may be running on the matcher, and no stream open. NULL is ignored. */
-CLEAT_API void cleat_matcher_free(cleat_matcher *matcher);
+CLEAT_API void cleat_matcher_close(cleat_matcher *matcher);
 
 /* The words and the flags as they were given. The table lives as long as the matcher. */
 CLEAT_API const cleat_string_table *cleat_matcher_words(const cleat_matcher *matcher);

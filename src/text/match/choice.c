@@ -68,7 +68,7 @@ static cleat_status self_test(cleat_device *device, bool *right) {
     for (size_t i = 0; i < 2 && status == CLEAT_OK; i++)
         status = hash_matches(i ? device : NULL, matcher, &window, &hashes[i]);
     *right = status == CLEAT_OK && hashes[0] == hashes[1];
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     cleat_string_table_close(words);
     return status;
 }

@@ -81,11 +81,11 @@ cleat_status cleat_matcher_compile(const cleat_string_table *words, unsigned fla
     if (status == CLEAT_OK)
         *matcher = made;
     else
-        cleat_matcher_free(made);
+        cleat_matcher_close(made);
     return status;
 }
 
-void cleat_matcher_free(cleat_matcher *matcher) {
+void cleat_matcher_close(cleat_matcher *matcher) {
     if (!matcher)
         return;
     cleat_scanner_free(matcher->scanner);

@@ -12,7 +12,7 @@ struct cleat_matcher {
     cleat_scanner *scanner;
 };
 
-/* A matcher with room for a list and its order, which the caller fills. Free it whatever the status. */
+/* A matcher with room for a list and its order, which the caller fills. Close it whatever the status. */
 cleat_status cleat_matcher_allocate(size_t count, size_t total_bytes, cleat_matcher **matcher);
 
 /* Builds the rest from the list. Unless `has_order`, that includes the order. */

@@ -100,7 +100,7 @@ cleat_status cleat_matcher_load(const void *saved, size_t bytes, cleat_matcher *
     if (status == CLEAT_OK)
         *matcher = made;
     else
-        cleat_matcher_free(made);
+        cleat_matcher_close(made);
     if (status == CLEAT_ERROR_ARGUMENT)
         return cleat_fail(status, "the saved matcher is damaged: %s", cleat_last_error());
     return status;

@@ -34,7 +34,7 @@ TEST(the_callback_runs_on_the_calling_thread_and_may_end_the_search) {
         assert_int_equal(heard.calls, last_call);
         assert_false(heard.strayed);
     }
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(a_stream_that_was_ended_ignores_the_rest) {
@@ -48,7 +48,7 @@ TEST(a_stream_that_was_ended_ignores_the_rest) {
     assert_ok(cleat_match_stream_finish(stream, NULL));
     assert_int_equal(heard.calls, 1);
     cleat_match_stream_close(stream);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(a_stream_delivers_a_line_as_soon_as_it_ends) {
@@ -65,7 +65,7 @@ TEST(a_stream_delivers_a_line_as_soon_as_it_ends) {
     }
     free(found.matches);
     cleat_match_stream_close(stream);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 static int feed_own_stream(void *context, const cleat_match *matches, size_t count) {
@@ -86,7 +86,7 @@ TEST(a_stream_refuses_its_own_callback_and_anything_once_finished) {
     assert_fails(cleat_match_stream_finish(heard.stream, NULL), CLEAT_ERROR_ARGUMENT, "finished");
     cleat_match_stream_close(heard.stream);
     cleat_match_stream_close(NULL);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 static void *count_leftmost(void *matcher) {
@@ -106,7 +106,7 @@ TEST(threads_may_share_a_matcher) {
         pthread_join(threads[i], &result);
         assert_ptr_equal(result, matcher);
     }
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(a_bad_list_is_refused) {
@@ -148,7 +148,7 @@ TEST(a_bad_query_is_refused_and_changes_nothing) {
 
     assert_ok(cleat_match_count(NULL, matcher, NULL, 0, CLEAT_MATCH_ALL, 0, &count, NULL));
     assert_int_equal(count, 0);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 int main(void) {

@@ -155,7 +155,7 @@ int main(void) {
         gpu_test(a_buffer_that_does_not_suit_is_refused),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(expected.matches);
     return failures;
 }

@@ -43,7 +43,7 @@ TEST(a_long_near_miss_at_every_position_takes_linear_time) {
     for (size_t words = 1; words <= COUNT_OF(lengths); words++) {
         cleat_matcher *matcher = compile_runs(lengths, words, 'b');
         assert_int_equal(count(matcher, text, BYTES, CLEAT_MATCH_LEFTMOST_LONGEST, 0), leftmost[words - 1]);
-        cleat_matcher_free(matcher);
+        cleat_matcher_close(matcher);
     }
     free(text);
 }
@@ -67,7 +67,7 @@ TEST(every_run_of_one_letter_takes_linear_time) {
             collect(&expected, &(cleat_match){start, end, end - start - 1}, 1);
     assert_matches((query){matcher, (uint8_t *)text, 700, CLEAT_MATCH_ALL, 0}, &expected, 700, &(uint64_t){1});
     free(expected.matches);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(text);
 }
 
@@ -84,7 +84,7 @@ TEST(nested_words_that_are_never_whole_take_linear_time) {
     }
     cleat_matcher *matcher = compile_counted(words, lengths, WORDS, 0);
     assert_int_equal(count(matcher, text, BYTES, CLEAT_MATCH_ALL, CLEAT_MATCH_WHOLE_WORDS), WORDS);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(text);
 }
 
@@ -99,7 +99,7 @@ TEST(a_stream_of_single_bytes_takes_linear_time) {
     assert_ok(cleat_match_stream_finish(stream, &total));
     assert_int_equal(total, BYTES - WORD_BYTES + 1);
     cleat_match_stream_close(stream);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(a_word_may_be_longer_than_a_chunk) {
@@ -112,7 +112,7 @@ TEST(a_word_may_be_longer_than_a_chunk) {
     cleat_matcher *matcher = compile_counted(&word, &(size_t){LENGTH}, 1, 0);
     match_list expected = {&(cleat_match){LENGTH - 5, 2 * LENGTH - 5, 0}, 1, 1};
     assert_matches((query){matcher, text, BYTES, CLEAT_MATCH_ALL, 0}, &expected, LENGTH, &seed);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(text);
 }
 
@@ -148,7 +148,7 @@ TEST(a_text_may_be_longer_than_4_gib) {
     assert_memory_equal(found.matches, expected, sizeof expected);
     free(found.matches);
     cleat_match_stream_close(stream);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     munmap(text, bytes);
 }
 
@@ -170,7 +170,7 @@ TEST(every_word_of_a_large_list_is_found_as_itself) {
     query asked = {matcher, (uint8_t *)text, WORDS * LINE_BYTES, CLEAT_MATCH_ALL, 0};
     assert_matches(asked, &expected, MIB, &(uint64_t){1});
     free(expected.matches);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(text);
 }
 

@@ -41,8 +41,8 @@ static cleat_status use_everything(const cleat_string_table *words, const char *
         assert_int_equal(total, 2 * (TEXT_BYTES - RUN_BYTES) + 3);
     }
     cleat_match_stream_close(stream);
-    cleat_matcher_free(loaded);
-    cleat_matcher_free(compiled);
+    cleat_matcher_close(loaded);
+    cleat_matcher_close(compiled);
     return status;
 }
 

@@ -75,7 +75,7 @@ TEST(the_table_of_cases_holds) {
         for (unsigned method = 0; force_method(matcher, method, 1 + i % 3); method++)
             assert_matches(asked, &expected, 1 + method, &seed);
         free(expected.matches);
-        cleat_matcher_free(matcher);
+        cleat_matcher_close(matcher);
     }
 }
 
@@ -141,7 +141,7 @@ static sample make_sample(size_t most_words, size_t most_bytes, uint64_t *seed) 
 }
 
 static void free_sample(sample made) {
-    cleat_matcher_free(made.matcher);
+    cleat_matcher_close(made.matcher);
     free(made.text);
 }
 
@@ -197,7 +197,7 @@ TEST(the_first_in_each_line_is_found_among_dense_matches) {
             assert_matches(asked, &expected, BYTES, &seed);
         free(expected.matches);
     }
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 static void check_rows(const cleat_matcher *matcher, const uint8_t *text, size_t bytes, const int64_t *offsets,
@@ -243,7 +243,7 @@ TEST(rows_may_be_longer_than_what_is_joined_at_once) {
     cleat_matcher *matcher = compile_words("ab", 0);
     assert_ok(cleat_engine_set_limit(NULL, CLEAT_LIMIT_THREADS, 1));
     check_rows(matcher, text, 2 * LONG, offsets, COUNT_OF(offsets) - 1, 0);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     free(text);
 }
 

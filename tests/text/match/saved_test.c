@@ -22,7 +22,7 @@ static saved save(const char *words, unsigned flags) {
     saved file;
     cleat_matcher *matcher = compile_words(words, flags);
     assert_ok(cleat_matcher_save(matcher, file.bytes, sizeof file.bytes, &file.size));
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
     return file;
 }
 
@@ -39,7 +39,7 @@ static void assert_works_and_free(cleat_matcher *matcher) {
     match_list expected = naive_matches(asked);
     assert_matches(asked, &expected, 8, &(uint64_t){1});
     free(expected.matches);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(a_matcher_loads_as_it_was_saved) {
@@ -76,7 +76,7 @@ TEST(version_1_still_loads) {
     uint64_t counts[6];
     assert_ok(cleat_match_count(NULL, matcher, TEXT, strlen(TEXT), CLEAT_MATCH_ALL, 0, NULL, counts));
     assert_memory_equal(counts, ((uint64_t[]){2, 3, 1, 1, 0, 1}), sizeof counts);
-    cleat_matcher_free(matcher);
+    cleat_matcher_close(matcher);
 }
 
 TEST(any_flipped_bit_or_other_size_is_refused) {

@@ -27,7 +27,7 @@ METHOD(jlong, save, jlong matcher, jlong to, jlong capacity) {
 }
 
 METHOD(void, free, jlong matcher) {
-    cleat_matcher_free(glue_pointer(matcher));
+    cleat_matcher_close(glue_pointer(matcher));
 }
 
 METHOD(jint, wordCount, jlong matcher) {
