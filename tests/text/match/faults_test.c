@@ -67,11 +67,12 @@ TEST(auto_takes_a_large_text_to_an_awake_gpu_and_comes_back_if_that_fails) {
     cleat_engine_close(engine);
 }
 
+/* Kernels that do nothing leave whatever was in memory. This test runs first, so that it is no earlier right answer. */
 TEST(auto_does_not_trust_a_gpu_that_gives_wrong_answers) {
     cleat_engine *engine = open_one_thread("auto");
     assert_ok(cleat_engine_queue(engine, &(cl_command_queue){NULL}));
     fake_gpu_fail(FAKE_KERNEL, 1, FAKE_SKIP, CL_INVALID_OPERATION);
-    expect_place(engine, TEXT_BYTES, "host", "self-test");
+    expect_place(engine, TEXT_BYTES, "host", FAKE_GPU_NAME);
     cleat_engine_close(engine);
 }
 
@@ -148,8 +149,8 @@ int main(void) {
     require_fake_gpu();
     make_input();
     const struct CMUnitTest tests[] = {
-        gpu_test(auto_takes_a_large_text_to_an_awake_gpu_and_comes_back_if_that_fails),
         gpu_test(auto_does_not_trust_a_gpu_that_gives_wrong_answers),
+        gpu_test(auto_takes_a_large_text_to_an_awake_gpu_and_comes_back_if_that_fails),
         gpu_test(a_named_gpu_reports_any_failing_command_and_recovers),
         gpu_test(a_stream_that_has_failed_takes_no_more),
         gpu_test(a_buffer_that_does_not_suit_is_refused),

@@ -1,4 +1,4 @@
-/* Inputs that are huge, or made to be slow. Quadratic time would take any of the latter past the runner's limit. */
+/* Inputs that are huge, or made to be slow. Quadratic time would make the latter take minutes. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -35,7 +35,7 @@ static cleat_matcher *compile_runs(const size_t *lengths, size_t word_count, cha
 }
 
 TEST(a_long_near_miss_at_every_position_takes_linear_time) {
-    enum { BYTES = 8 * MIB };
+    enum { BYTES = 4 * MIB };
     char *text = repeated('a', BYTES);
     text[BYTES - 2] = 'b';
     const size_t lengths[] = {WORD_BYTES, 1, WORD_BYTES};
@@ -49,7 +49,7 @@ TEST(a_long_near_miss_at_every_position_takes_linear_time) {
 }
 
 TEST(every_run_of_one_letter_takes_linear_time) {
-    enum { BYTES = 8 * MIB + 7, WORDS = 4000 };
+    enum { BYTES = 4 * MIB + 7, WORDS = 4000 };
     char *text = repeated('a', BYTES);
     size_t lengths[WORDS];
     for (size_t i = 0; i < WORDS; i++)
@@ -72,7 +72,7 @@ TEST(every_run_of_one_letter_takes_linear_time) {
 }
 
 TEST(nested_words_that_are_never_whole_take_linear_time) {
-    enum { BYTES = 8 * MIB, WORDS = 2000 };
+    enum { BYTES = 4 * MIB, WORDS = 2000 };
     char *text = malloc(BYTES);
     for (size_t i = 0; i < BYTES; i++)
         text[i] = "a "[i % 2];

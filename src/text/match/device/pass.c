@@ -109,6 +109,28 @@ static void list_batch(run *at, size_t first, size_t total) {
     launch_looping(at, MATCH_SETTLE_HITS, at->call.hits);
 }
 
+/* The host indexes its own memory with what a device returns, so a faulty one must not get that far. */
+static cleat_status fail_impossible(const run *at) {
+    return cleat_fail(CLEAT_ERROR_DRIVER, "%s returned matches that cannot be right", at->pass->device->traits.name);
+}
+
+static cleat_status deliver_hits(const run *at, cleat_hit *hits) {
+    cleat_results *results = at->pass->results;
+    const match_call *call = &at->call;
+    bool is_sound = true;
+    size_t kept = 0;
+    for (size_t i = 0; i < call->hits; i++) {
+        cleat_hit hit = hits[i];
+        is_sound &= (hit.start - call->from < call->to - call->from) & (hit.rank <= results->dictionary->count);
+        hits[kept] = (cleat_hit){hit.start - call->begin, hit.rank};
+        kept += hit.rank != 0;
+    }
+    if (!is_sound)
+        return fail_impossible(at);
+    cleat_results_take_hits(results, at->window, 0, hits, kept);
+    return CLEAT_OK;
+}
+
 static cleat_status return_hits(run *at, size_t total) {
     cleat_results *results = at->pass->results;
     cleat_pool *pinned = at->pass->device->pinned;
@@ -121,14 +143,8 @@ static cleat_status return_hits(run *at, size_t total) {
 
     for (size_t first = 0; status == CLEAT_OK && first < total && !results->stopped; first += at->batch_hits) {
         list_batch(at, first, total);
-        if ((status = fetch(at, MATCH_BATCH, 0, at->call.hits * sizeof *hits, hits)) != CLEAT_OK)
-            break;
-        size_t kept = 0;
-        for (size_t i = 0; i < at->call.hits; i++) {
-            hits[kept] = (cleat_hit){hits[i].start - at->call.begin, hits[i].rank};
-            kept += hits[kept].rank != 0;
-        }
-        cleat_results_take_hits(results, at->window, 0, hits, kept);
+        if ((status = fetch(at, MATCH_BATCH, 0, at->call.hits * sizeof *hits, hits)) == CLEAT_OK)
+            status = deliver_hits(at, hits);
     }
     if (is_pinned)
         cleat_pool_give(pinned, block, NULL);
@@ -250,7 +266,7 @@ cleat_status cleat_pass_run(const cleat_pass *pass, cl_mem text, size_t offset, 
     add_up(&at, at.call.chunk_sums_at, at.call.chunks);
     status = fetch(&at, MATCH_WORK, 0, sizeof at.state.sum, &at.state.sum);
     if (status == CLEAT_OK && at.state.sum)
-        status = take_hits(&at, at.state.sum);
+        status = at.state.sum > window->to - window->from ? fail_impossible(&at) : take_hits(&at, at.state.sum);
     cleat_pool_give(device->memory, work, NULL);
     return status;
 }
