@@ -21,7 +21,9 @@ class CheckTest(CommandTest):
         self.write("my kernels/own.h", b"#include <cleat/strings.h>\n")
         output = self.output_of(self.cleat("check", self.write("my kernels/blur.cl", BLUR), "-D", "RADIUS=3")).decode()
         self.assertIn("my kernels/blur.cl:4:15", output)
-        self.assertIn("blur(global const float* in, local float4* tile, global const cleat_strings* words, int width)", output)
+        self.assertIn(
+            "blur(global const float* in, local float4* tile, global const cleat_strings* words, int width)", output
+        )
         self.assertIn("requires 4 x 2 x 1", output)
         self.assertRegex(output, r"kernel idle\(\)\n    work-group: at most [1-9]\d* items")
 
@@ -32,7 +34,9 @@ class CheckTest(CommandTest):
         self.assertEqual(first, second)
 
     def test_an_error_is_quoted_with_its_file_and_line(self) -> None:
-        result = self.cleat("check", self.write("bad.cl", b"#include <cleat/strings.h>\nkernel void k() {\n  x %= 1;\n}"))
+        result = self.cleat(
+            "check", self.write("bad.cl", b"#include <cleat/strings.h>\nkernel void k() {\n  x %= 1;\n}")
+        )
         self.assertEqual(result.returncode, 2)
         self.assertIn(b"  x %= 1;\n", result.stdout)
         self.assertRegex(result.stderr.decode(), r"\Acleat: bad.cl did not compile [^\n]*bad.cl:3:3[^\n]*'x'\n\Z")

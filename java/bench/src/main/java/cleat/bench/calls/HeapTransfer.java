@@ -21,6 +21,7 @@ public final class HeapTransfer {
   private static final int ROUNDS = WARM_UP_ROUNDS + 9;
   private static final double TARGET = 3;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Millis(double[] writes, double[] reads) {
     Millis() {
       this(new double[ROUNDS], new double[ROUNDS]);
