@@ -1,0 +1,53 @@
+package org.jocl;
+
+import static org.assertj.core.api.Assertions.*;
+
+import java.io.*;
+import java.net.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.stream.*;
+
+/** Runs other processes, and knows where their classes are. */
+final class Commands {
+  static final Path CLEAT = locationOf(cleat.Cleat.class);
+  static final Path LAYER = locationOf(CL.class);
+  static final Path TESTS = locationOf(Commands.class);
+
+  /** JOCL's own jar. */
+  static final Path JOCL = Path.of(URI.create(
+      String.valueOf(ClassLoader.getSystemResource("META-INF/maven/org.jocl/jocl/pom.xml")).replaceAll("^jar:|!.*", "")));
+
+  private Commands() {}
+
+  private static Path locationOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  static String path(Path... entries) {
+    return Stream.of(entries).map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+  }
+
+  /** A JVM like this one. */
+  static ProcessBuilder java(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command);
+  }
+
+  /** The lines of both outputs. It must exit with 0. */
+  static List<String> run(ProcessBuilder command) throws IOException, InterruptedException {
+    Path log = Files.createTempFile("jocl", ".log");
+    Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      boolean ended = process.waitFor(3, TimeUnit.MINUTES);
+      String output = Files.readString(log);
+      assertThat(ended && process.exitValue() == 0).as("%s:%n%s", command.command(), output).isTrue();
+      return output.lines().toList();
+    } finally {
+      process.destroyForcibly();
+      Files.delete(log);
+    }
+  }
+}

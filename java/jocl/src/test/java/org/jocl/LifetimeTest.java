@@ -1,0 +1,167 @@
+package org.jocl;
+
+import static org.assertj.core.api.Assertions.*;
+import static org.jocl.CL.*;
+import static programs.Session.*;
+
+import java.lang.ref.*;
+import java.nio.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.stream.*;
+import org.junit.jupiter.api.*;
+
+/** Objects and memory that are used after their end, or outlive what names them. */
+class LifetimeTest extends OnDevice {
+  @Test
+  void a_second_release_is_refused() {
+    cl_context context = clCreateContext(null, 1, new cl_device_id[] {s.device}, null, null, null);
+    cl_command_queue queue = clCreateCommandQueue(context, s.device, 0, null);
+    cl_mem data = s.upload(1);
+    cl_sampler sampler = clCreateSampler(context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, null);
+    cl_program program = s.build("kernel void k() {}", null);
+    cl_kernel kernel = clCreateKernel(program, "k", null);
+    cl_event event = new cl_event();
+    clEnqueueMarker(queue, event);
+    clFinish(queue);
+    // Parents first, while their children still keep them in the driver.
+    releaseTwice(CL_INVALID_CONTEXT, () -> clReleaseContext(context), () -> clRetainContext(context));
+    releaseTwice(CL_INVALID_COMMAND_QUEUE, () -> clReleaseCommandQueue(queue), () -> clFinish(queue));
+    releaseTwice(CL_INVALID_PROGRAM, () -> clReleaseProgram(program), () -> clCreateKernel(program, "k", null));
+    releaseTwice(CL_INVALID_KERNEL, () -> clReleaseKernel(kernel), () -> clSetKernelArg(kernel, 0, 4, Pointer.to(ints(1))));
+    releaseTwice(CL_INVALID_MEM_OBJECT, () -> clReleaseMemObject(data), () -> s.download(data, 1));
+    releaseTwice(CL_INVALID_SAMPLER, () -> clReleaseSampler(sampler), () -> clRetainSampler(sampler));
+    releaseTwice(CL_INVALID_EVENT, () -> clReleaseEvent(event), () -> clWaitForEvents(1, new cl_event[] {event}));
+    assertFails(CL_INVALID_EVENT_WAIT_LIST, () -> clEnqueueMarkerWithWaitList(s.queue, 1, new cl_event[] {event}, null));
+  }
+
+  private static void releaseTwice(int status, Runnable release, Runnable use) {
+    release.run();
+    assertFails(status, release);
+    assertFails(status, use);
+  }
+
+  @Test
+  void a_stale_handle_does_not_reach_the_object_that_took_its_address() {
+    for (int i = 0; i < 50; i++) {
+      cl_mem stale = s.upload(1);
+      clReleaseMemObject(stale);
+      cl_mem fresh = s.upload(2);
+      assertFails(CL_INVALID_MEM_OBJECT, () -> clReleaseMemObject(stale));
+      assertThat(s.download(fresh, 1)).containsExactly(2);
+    }
+  }
+
+  @Test
+  void a_query_lends_its_handle_for_as_long_as_the_asked_object_lives() {
+    cl_program program = s.build("kernel void k() {}", null);
+    cl_kernel kernel = clCreateKernel(program, "k", null);
+    clReleaseProgram(program);
+    cl_program lent = new cl_program();
+    clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, 8, Pointer.to(lent), null);
+    assertThat(clReleaseKernel(clCreateKernel(lent, "k", null))).isZero();
+    assertFails(CL_INVALID_PROGRAM, () -> clReleaseProgram(lent));
+    clReleaseKernel(kernel);
+    assertFails(CL_INVALID_PROGRAM, () -> clRetainProgram(lent));
+  }
+
+  @Test
+  void a_kernel_with_a_released_argument_is_not_launched() {
+    cl_kernel kernel = s.kernel("scale");
+    cl_mem data = s.upload(1, 2, 3, 4);
+    clSetKernelArg(kernel, 0, 8, Pointer.to(data));
+    clSetKernelArg(kernel, 1, 4, Pointer.to(ints(2)));
+    clReleaseMemObject(data);
+    assertFails(CL_INVALID_KERNEL_ARGS, () -> launch(kernel));
+    assertFails(CL_INVALID_MEM_OBJECT, () -> clSetKernelArg(kernel, 0, 8, Pointer.to(data)));
+    cl_mem other = s.upload(1, 2, 3, 4);
+    clSetKernelArg(kernel, 0, 8, Pointer.to(other));
+    launch(kernel);
+    assertThat(s.download(other, 4)).containsExactly(2, 4, 6, 8);
+  }
+
+  @Test
+  void a_release_that_races_with_calls_ends_them_with_an_error() throws Exception {
+    setExceptionsEnabled(false);
+    for (int round = 0; round < 200; round++) {
+      cl_mem data = s.upload(1, 2, 3, 4);
+      CompletableFuture<Integer> other = CompletableFuture.supplyAsync(() -> clReleaseMemObject(data));
+      assertThat(read(data, 0, 16, Pointer.to(new int[4]))).isIn(CL_SUCCESS, CL_INVALID_MEM_OBJECT);
+      assertThat(List.of(clReleaseMemObject(data), other.get())).containsExactlyInAnyOrder(CL_SUCCESS, CL_INVALID_MEM_OBJECT);
+    }
+  }
+
+  @Test
+  void a_pending_transfer_keeps_its_buffer_without_a_thread_and_then_lets_go() {
+    cl_mem data = s.upload(0);
+    cl_event gate = gate();
+    int threads = Thread.activeCount();
+    List<WeakReference<ByteBuffer>> buffers = IntStream.range(0, 100).mapToObj(i -> writeLater(data, i)).toList();
+    System.gc();
+    assertThat(buffers).noneMatch(buffer -> buffer.refersTo(null));
+    assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    assertThat(s.download(data, 1)).containsExactly(99);
+    System.gc();
+    assertThat(buffers).allMatch(buffer -> buffer.refersTo(null));
+  }
+
+  private WeakReference<ByteBuffer> writeLater(cl_mem data, int value) {
+    ByteBuffer buffer = direct(value);
+    clEnqueueWriteBuffer(s.queue, data, false, 0, 4, Pointer.to(buffer), 0, null, null);
+    return new WeakReference<>(buffer);
+  }
+
+  @Test
+  void the_collector_runs_while_a_read_into_an_array_waits() throws Exception {
+    for (int count : List.of(1, 1 << 20)) {
+      int[] values = new Random(2).ints(count).toArray();
+      cl_mem data = s.upload(values);
+      cl_event gate = gate();
+      CompletableFuture<int[]> read = CompletableFuture.supplyAsync(() -> s.download(data, count));
+      Thread.sleep(50);
+      WeakReference<Object> garbage = new WeakReference<>(new Object());
+      System.gc();
+      assertThat(garbage.refersTo(null) && !read.isDone()).isTrue();
+      clSetUserEventStatus(gate, CL_COMPLETE);
+      assertThat(Arrays.equals(read.get(), values)).isTrue();
+    }
+  }
+
+  @Test
+  void a_mapping_is_emptied_when_its_memory_goes() {
+    cl_mem data = s.upload(1);
+    ByteBuffer mapped = clEnqueueMapBuffer(s.queue, data, true, CL_MAP_READ, 0, 4, 0, null, null, null);
+    assertFails(CL_INVALID_VALUE, () -> clEnqueueUnmapMemObject(s.queue, data, ByteBuffer.allocate(4), 0, null, null));
+    clEnqueueUnmapMemObject(s.queue, data, mapped, 0, null, null);
+    clReleaseMemObject(data);
+    assertThatIndexOutOfBoundsException().isThrownBy(() -> mapped.get(0));
+  }
+
+  @Test
+  void shared_memory_is_bounded_and_freed_once_after_its_commands() {
+    Assumptions.assumeTrue(s.hasSvm(), "the device has no shared virtual memory");
+    Pointer from = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 1 << 26, 0);
+    Pointer to = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 8, 0);
+    assertFails(CL_INVALID_VALUE, () -> clEnqueueSVMMemcpy(s.queue, true, to, from, 9, 0, null, null));
+    assertFails(CL_INVALID_VALUE, () -> clSVMFree(s.context, from.withByteOffset(8)));
+    assertThatIllegalArgumentException().isThrownBy(() -> to.getByteBuffer(4, 8));
+
+    cl_event gate = gate();
+    clEnqueueSVMMemFill(s.queue, from, Pointer.to(ints(3)), 4, 4096, 0, null, null);
+    clEnqueueSVMMemcpy(s.queue, false, to, from, 8, 0, null, null);
+    clSVMFree(s.context, from);
+    assertFails(CL_INVALID_VALUE, () -> clSVMFree(s.context, from));
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clEnqueueSVMMap(s.queue, true, CL_MAP_READ, to, 8, 0, null, null);
+    assertThat(ints(to.getByteBuffer(0, 8))).containsExactly(3, 3);
+    clEnqueueSVMUnmap(s.queue, to, 0, null, null);
+
+    clEnqueueSVMFree(s.queue, 2, new Pointer[] {to, to}, null, null, 0, null, null);
+    clFinish(s.queue);
+    for (Pointer freed : List.of(from, to.withByteOffset(4))) {
+      assertThatIllegalStateException().isThrownBy(() -> freed.getByteBuffer(0, 4));
+      assertFails(CL_INVALID_VALUE, () -> clSetKernelArgSVMPointer(s.kernel("scale"), 0, freed));
+    }
+  }
+}
