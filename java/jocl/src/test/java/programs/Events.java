@@ -28,7 +28,12 @@ final class Events {
     expect("held back", status(marker) > CL_COMPLETE && status(last) > CL_COMPLETE, true);
 
     BlockingQueue<Object> calls = new LinkedBlockingQueue<>();
-    clSetEventCallback(marker, CL_COMPLETE, (event, reached, name) -> calls.add(List.of(event.equals(marker), reached, status(event), name)), "marker");
+    clSetEventCallback(
+        marker,
+        CL_COMPLETE,
+        (event, reached, name) ->
+            calls.add(List.of(event.equals(marker), reached, status(event), name)),
+        "marker");
     clReleaseEvent(marker);
     clSetUserEventStatus(gate, CL_COMPLETE);
     clWaitForEvents(1, new cl_event[] {last});
@@ -36,20 +41,31 @@ final class Events {
     expect("event callback", calls.poll(1, TimeUnit.MINUTES), List.of(true, 0, 0L, "marker"));
 
     clEnqueueReadBuffer(s.queue, data, true, 0, 4, Pointer.to(new int[1]), 0, null, last);
-    expect("filled in anew", number((n, to, got) -> clGetEventInfo(last, CL_EVENT_COMMAND_TYPE, n, to, got)), (long) CL_COMMAND_READ_BUFFER);
-    long start = number((n, to, got) -> clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_START, n, to, got));
-    long end = number((n, to, got) -> clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, n, to, got));
+    expect(
+        "filled in anew",
+        number((n, to, got) -> clGetEventInfo(last, CL_EVENT_COMMAND_TYPE, n, to, got)),
+        (long) CL_COMMAND_READ_BUFFER);
+    long start =
+        number(
+            (n, to, got) -> clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_START, n, to, got));
+    long end =
+        number((n, to, got) -> clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, n, to, got));
     expect("profiled", 0 < start && start <= end, true);
 
     cl_mem doomed = s.upload(0);
     for (String name : List.of("first", "second")) {
-      clSetMemObjectDestructorCallback(doomed, (memory, given) -> calls.add(given + " " + memory.equals(doomed)), name);
+      clSetMemObjectDestructorCallback(
+          doomed, (memory, given) -> calls.add(given + " " + memory.equals(doomed)), name);
     }
     clReleaseMemObject(doomed);
-    expect("destructors", calls.poll(1, TimeUnit.MINUTES) + ", " + calls.poll(1, TimeUnit.MINUTES), "second true, first true");
+    expect(
+        "destructors",
+        calls.poll(1, TimeUnit.MINUTES) + ", " + calls.poll(1, TimeUnit.MINUTES),
+        "second true, first true");
   }
 
   private static long status(cl_event event) {
-    return number((n, to, got) -> clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, n, to, got));
+    return number(
+        (n, to, got) -> clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, n, to, got));
   }
 }

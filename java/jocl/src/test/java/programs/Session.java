@@ -39,7 +39,8 @@ public final class Session implements AutoCloseable {
   /** A CPU device, unless CLEAT_DEVICE is {@code gpu}. */
   public Session() {
     setExceptionsEnabled(false);
-    long type = "gpu".equals(System.getenv("CLEAT_DEVICE")) ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    long type =
+        "gpu".equals(System.getenv("CLEAT_DEVICE")) ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
     int[] count = {0};
     clGetPlatformIDs(0, null, count);
     cl_platform_id[] platforms = new cl_platform_id[count[0]];
@@ -79,7 +80,8 @@ public final class Session implements AutoCloseable {
   }
 
   public cl_mem upload(int... values) {
-    return clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4L * values.length, Pointer.to(values), null);
+    return clCreateBuffer(
+        context, CL_MEM_COPY_HOST_PTR, 4L * values.length, Pointer.to(values), null);
   }
 
   public int[] download(cl_mem buffer, int count) {
@@ -98,8 +100,13 @@ public final class Session implements AutoCloseable {
   }
 
   public boolean hasSvm() {
-    return text((size, to, got) -> clGetDeviceInfo(device, CL_DEVICE_VERSION, size, to, got)).compareTo("OpenCL 2") > 0
-        && number((size, to, got) -> clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, size, to, got)) != 0;
+    return text((size, to, got) -> clGetDeviceInfo(device, CL_DEVICE_VERSION, size, to, got))
+                .compareTo("OpenCL 2")
+            > 0
+        && number(
+                (size, to, got) ->
+                    clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, size, to, got))
+            != 0;
   }
 
   /** A {@code clGet*Info} with its first arguments given. */

@@ -19,12 +19,15 @@ final class Values {
     pointers();
     views();
     see("aligned", allocateAligned(10, 64) + " " + allocateAligned(10, 3).order());
-    see("no status", new CLException("a").getStatus() + " " + new CLException("a", new Error()).getStatus());
+    see(
+        "no status",
+        new CLException("a").getStatus() + " " + new CLException("a", new Error()).getStatus());
     see("libraries", LibUtils.createLibraryFileName("x") + LibUtils.createPlatformLibraryName("x"));
   }
 
   private static void names() throws Exception {
-    Set<Long> values = new TreeSet<>(List.of(3L, 77L, 123456L, 0xFFFFFFFFL, 1L << 40, (1L << 40) + 1));
+    Set<Long> values =
+        new TreeSet<>(List.of(3L, 77L, 123456L, 0xFFFFFFFFL, 1L << 40, (1L << 40) + 1));
     for (var field : CL.class.getFields()) {
       if (field.get(null) instanceof Number number) {
         values.add(number.longValue());
@@ -59,15 +62,41 @@ final class Values {
     pipe.addProperty(1, 2);
     see("properties", List.of(context, queue, sampler, partition, pipe, new cl_queue_properties()));
     see("structs", List.of(new cl_buffer_region(1, 2), new cl_image_desc(), new cl_image_format()));
-    see("handles", List.of(new cl_platform_id(), new cl_device_id(), new cl_context(), new cl_command_queue(), new cl_mem(), new cl_sampler(), new cl_program(), new cl_kernel(), new cl_event()));
+    see(
+        "handles",
+        List.of(
+            new cl_platform_id(),
+            new cl_device_id(),
+            new cl_context(),
+            new cl_command_queue(),
+            new cl_mem(),
+            new cl_sampler(),
+            new cl_program(),
+            new cl_kernel(),
+            new cl_event()));
   }
 
   @SuppressWarnings("EqualsIncompatibleType")
   private static void pointers() {
     IntBuffer slice = IntBuffer.allocate(9).position(2).slice().position(1);
-    see("pointers", List.of(new Pointer(), Pointer.to(new char[2]).withByteOffset(20), Pointer.to(new cl_mem[2]), Pointer.to(slice), Pointer.toBuffer(slice), Pointer.toBuffer(direct(1, 2, 3).asIntBuffer().position(2))));
+    see(
+        "pointers",
+        List.of(
+            new Pointer(),
+            Pointer.to(new char[2]).withByteOffset(20),
+            Pointer.to(new cl_mem[2]),
+            Pointer.to(slice),
+            Pointer.toBuffer(slice),
+            Pointer.toBuffer(direct(1, 2, 3).asIntBuffer().position(2))));
     Pointer one = Pointer.to(ints(1));
-    see("equal", List.of(one.equals(Pointer.to(ints(1))), one.equals(Pointer.to(ints(2))), one.equals(one.withByteOffset(4)), new cl_mem().equals(new cl_mem()), new cl_mem().equals(new cl_event())));
+    see(
+        "equal",
+        List.of(
+            one.equals(Pointer.to(ints(1))),
+            one.equals(Pointer.to(ints(2))),
+            one.equals(one.withByteOffset(4)),
+            new cl_mem().equals(new cl_mem()),
+            new cl_mem().equals(new cl_event())));
     attempt("null array", () -> Pointer.to((int[]) null));
     attempt("null buffer", () -> Pointer.to((Buffer) null));
     attempt("null handle", () -> Pointer.to((cl_mem) null));
@@ -77,12 +106,20 @@ final class Values {
 
   private static void views() {
     byte[] bytes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
-    for (Pointer pointer : List.of(Pointer.to(bytes), Pointer.to(bytes).withByteOffset(3), Pointer.to(ByteBuffer.wrap(bytes).position(3).slice()), Pointer.toBuffer(ByteBuffer.wrap(bytes).position(3).slice()), Pointer.to(ByteBuffer.allocateDirect(10).put(bytes).limit(1)))) {
+    for (Pointer pointer :
+        List.of(
+            Pointer.to(bytes),
+            Pointer.to(bytes).withByteOffset(3),
+            Pointer.to(ByteBuffer.wrap(bytes).position(3).slice()),
+            Pointer.toBuffer(ByteBuffer.wrap(bytes).position(3).slice()),
+            Pointer.to(ByteBuffer.allocateDirect(10).put(bytes).limit(1)))) {
       ByteBuffer view = pointer.getByteBuffer(2, 4);
       see("view", List.of(view, view.order(), view.get(0)));
       attemptLoosely("view past the end", () -> pointer.getByteBuffer(8, 4));
       attemptLoosely("view before the start", () -> pointer.getByteBuffer(-1, 4));
     }
-    see("no view", Arrays.asList(Pointer.to(ints(1)).getByteBuffer(0, 4), new Pointer().getByteBuffer(0, 4)));
+    see(
+        "no view",
+        Arrays.asList(Pointer.to(ints(1)).getByteBuffer(0, 4), new Pointer().getByteBuffer(0, 4)));
   }
 }

@@ -114,11 +114,13 @@ final class ArgumentCalls {
     try (Call call = new Call()) {
       synchronized (kernel) {
         KernelArguments arguments = kernel.arguments();
-        long address =
-            isVectorOfThree(arguments, index, bytes, value)
+        if (Pointer.isNull(value)) {
+          return arguments.note(OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, null);
+        }
+        long address = isVectorOfThree(arguments, index, bytes, value)
                 ? HostMemory.padded(call, value, value.remainingBytes(), bytes)
                 : HostMemory.input(call, value, bytes, CL_INVALID_ARG_SIZE);
-        if (address != 0 && bytes == Sizeof.POINTER) {
+        if (bytes == Sizeof.POINTER) {
           return setBits(kernel, index, Sizeof.POINTER, call.getWord(address, 0), handleIn(value));
         }
         return arguments.note(
@@ -130,8 +132,7 @@ final class ArgumentCalls {
   /** A float3 has the size of four floats, but programs give three. */
   private static boolean isVectorOfThree(
       KernelArguments arguments, int index, long bytes, Pointer value) {
-    if (value == null
-        || value.array == null
+    if (value.array == null
         || bytes != 4L * Memory.elementBytes(value.array)
         || value.remainingBytes() != bytes / 4 * 3) {
       return false;

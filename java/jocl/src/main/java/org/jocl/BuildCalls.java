@@ -76,8 +76,12 @@ final class BuildCalls {
             0,
             0,
             call.statusOut());
-    cl_program program = ProgramCalls.created(call, address);
-    Resource linked = call.use(program, Kind.PROGRAM);
+    if (address == 0) {
+      throw Failure.of(call.status());
+    }
+    Resource linked = Resource.created(Kind.PROGRAM, address);
+    cl_program program = new cl_program();
+    program.bind(call.use(linked, CL_INVALID_PROGRAM));
     try {
       ended(call.status(), program, pfn_notify, user_data);
     } catch (Failure failure) {

@@ -5,6 +5,7 @@ import static org.jocl.CL.*;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.Shortcuts;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,18 +22,24 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 final class Call implements AutoCloseable {
+  private static final Resource[] NONE = {};
+
   private @Nullable Scratch scratch;
 
   // Most calls use no more than two objects.
   private @Nullable Resource first;
   private @Nullable Resource second;
-  private @Nullable List<Resource> more;
+  private Resource[] more = NONE;
+  private int moreCount;
+
+  private Staging.@Nullable Block staging;
 
   /** Memory off the heap that the driver uses in place. */
   private @Nullable List<Pointer> lent;
 
   private long queue;
   private boolean blocking;
+  private boolean watched;
   private @Nullable cl_event event;
   private long eventSlot;
   private long statusSlot;
@@ -42,6 +49,15 @@ final class Call implements AutoCloseable {
       scratch = Scratch.open();
     }
     return scratch;
+  }
+
+  /** Room for a copy of host memory, until this call ends. */
+  long stage(long bytes) {
+    if (bytes < Staging.MIN_BYTES || staging != null) {
+      return scratch().allocate(bytes);
+    }
+    staging = Staging.take(bytes);
+    return staging.address;
   }
 
   /** Keeps an object until this call ends. A released one fails with {@code status}. */
@@ -54,10 +70,12 @@ final class Call implements AutoCloseable {
     } else if (second == null) {
       second = resource;
     } else {
-      if (more == null) {
-        more = new ArrayList<>();
+      if (moreCount == more.length) {
+        Resource[] longer = new Resource[2 * moreCount + 4];
+        System.arraycopy(more, 0, longer, 0, moreCount);
+        more = longer;
       }
-      more.add(resource);
+      more[moreCount++] = resource;
     }
     return resource;
   }
@@ -195,10 +213,27 @@ final class Call implements AutoCloseable {
   /** Where the driver puts the command's event; 0 if nobody needs one. */
   long eventOut(@Nullable cl_event handle) {
     event = handle;
-    if (handle != null || (lent != null && !blocking)) {
-      eventSlot = slot();
-    }
+    eventSlot = handle != null || watched || (lent != null && !blocking) ? slot() : 0;
+    watched = false;
     return eventSlot;
+  }
+
+  /** Asks for the event of a blocking command, for {@link #checkCommandRan}. */
+  void watchCommand() {
+    watched = true;
+  }
+
+  /** PoCL reports success for a blocking command that a failed event has kept from running. */
+  void checkCommandRan() {
+    long made = getWord(eventSlot, 0);
+    int reached = Queries.integer(Shortcuts.EVENT, made, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (reached < CL_COMPLETE || event == null) {
+      OpenCL.clReleaseEvent(made);
+      eventSlot = 0;
+    }
+    if (reached < CL_COMPLETE) {
+      throw Failure.of(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    }
   }
 
   long statusOut() {
@@ -213,8 +248,10 @@ final class Call implements AutoCloseable {
 
   /** Fills in the handle of a new object, if the driver made one. */
   <T extends NativePointerObject> T created(T handle, Kind kind, long address) {
-    if (address == 0) {
-      throw Failure.of(status() != CL_SUCCESS ? status() : CL_JOCL_INTERNAL_ERROR);
+    int status = status();
+    if (address == 0 || status != CL_SUCCESS) {
+      // When PoCL finds no device of a type, it returns a context that cannot even be released.
+      throw Failure.of(status != CL_SUCCESS ? status : CL_JOCL_INTERNAL_ERROR);
     }
     handle.bind(Resource.created(kind, address));
     return handle;
@@ -234,7 +271,7 @@ final class Call implements AutoCloseable {
     }
     if (blocking) {
       Loans.collect();
-      HeapMirror.afterWait();
+      HeapMirror.afterWait(status == CL_SUCCESS ? queue : 0);
       Notices.settle();
     }
     return Failure.check(status);
@@ -260,8 +297,11 @@ final class Call implements AutoCloseable {
     if (second != null) {
       second.drop();
     }
-    if (more != null) {
-      more.forEach(Resource::drop);
+    for (int i = 0; i < moreCount; i++) {
+      more[i].drop();
+    }
+    if (staging != null) {
+      Staging.giveBack(staging);
     }
   }
 }

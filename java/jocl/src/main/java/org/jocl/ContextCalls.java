@@ -132,7 +132,7 @@ final class ContextCalls {
               notify.function(Memory.text(text), Pointer.to(copy), detailBytes, data);
             });
     long address = driver.applyAsLong(token);
-    if (address == 0) {
+    if (address == 0 || call.status() != CL_SUCCESS) {
       stopListening(token);
     }
     cl_context context = call.created(new cl_context(), Kind.CONTEXT, address);

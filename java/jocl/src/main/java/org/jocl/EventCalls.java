@@ -35,7 +35,7 @@ final class EventCalls {
             param_value,
             param_value_size_ret);
     // Polling is one way to wait.
-    HeapMirror.afterWait();
+    HeapMirror.afterWait(0);
     return status;
   }
 
@@ -65,11 +65,7 @@ final class EventCalls {
   }
 
   static int clSetUserEventStatus(Call call, cl_event event, int execution_status) {
-    long address = call.use(event, Kind.EVENT).address;
-    if (execution_status < CL_COMPLETE) {
-      Transfer.noteFailedEvent();
-    }
-    int status = OpenCL.clSetUserEventStatus(address, execution_status);
+    int status = OpenCL.clSetUserEventStatus(call.use(event, Kind.EVENT).address, execution_status);
     Notices.settle();
     return status;
   }
@@ -97,7 +93,7 @@ final class EventCalls {
     Callbacks.Handler handler =
         (address, reached, unused) -> {
           try {
-            HeapMirror.afterWait();
+            HeapMirror.afterWait(0);
             Notices.run(() -> pfn_notify.function(kept, (int) reached, user_data));
           } finally {
             forget.run();

@@ -2,6 +2,7 @@ package org.jocl;
 
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.Shortcuts;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +22,8 @@ final class HeapMirror {
   /** Those that a pending command may change. */
   private static final Set<HeapMirror> BUSY = ConcurrentHashMap.newKeySet();
 
+  private static volatile boolean everUsed;
+
   private final Object array;
   private final long offset;
   private final long bytes;
@@ -39,6 +42,7 @@ final class HeapMirror {
     this.offset = offset;
     this.bytes = bytes;
     this.sharesMemory = sharesMemory;
+    everUsed = true;
     twin = Memory.allocate(2 * bytes);
     Memory.copyFromArray(array, offset, twin, bytes);
     Memory.copy(twin, twin + bytes, bytes);
@@ -57,25 +61,27 @@ final class HeapMirror {
     lastQueue = queue;
   }
 
-  /** Brings what commands have written into the arrays. */
-  static void afterWait() {
-    if (!BUSY.isEmpty()) {
-      BUSY.forEach(HeapMirror::merge);
+  /**
+   * Brings what commands have written into the arrays. {@code queue} is the one whose last command
+   * has ended, or 0; what only it was using needs no more merges.
+   */
+  static void afterWait(long queue) {
+    if (everUsed && !BUSY.isEmpty()) {
+      long empty = queue != 0 && isInOrder(queue) ? queue : 0;
+      BUSY.forEach(mirror -> mirror.catchUp(empty));
     }
   }
 
-  /** The queue is empty, so what only it was using needs no more merges. */
-  static void afterFinish(long queue) {
-    if (!BUSY.isEmpty()) {
-      BUSY.forEach(mirror -> mirror.rest(queue));
-    }
-  }
-
-  private synchronized void rest(long queue) {
-    if (queue == lastQueue && !severalQueues) {
-      merge();
+  private synchronized void catchUp(long emptyQueue) {
+    merge();
+    if (emptyQueue == lastQueue && !severalQueues) {
       BUSY.remove(this);
     }
+  }
+
+  private static boolean isInOrder(long queue) {
+    long properties = Queries.word(Shortcuts.QUEUE, queue, CL.CL_QUEUE_PROPERTIES);
+    return (properties & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   }
 
   /** The driver is done with the twin. */

@@ -37,16 +37,13 @@ final class HostMemory {
     }
   }
 
-  /** The address of bytes that the driver reads before it returns; 0 for a null pointer. */
+  /** The address of bytes that the driver reads before it returns. */
   static long input(Call call, @Nullable Pointer pointer, long bytes, int status) {
-    if (Pointer.isNull(pointer)) {
-      return 0;
-    }
     Pointer source = require(pointer, bytes, status);
     if (!source.isOnHeap()) {
       return call.lend(source);
     }
-    long copy = call.scratch().allocate(bytes);
+    long copy = call.stage(bytes);
     load(call, source, 0, copy, bytes);
     return copy;
   }

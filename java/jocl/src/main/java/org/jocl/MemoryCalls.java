@@ -48,9 +48,7 @@ final class MemoryCalls {
       Call call, cl_mem buffer, long flags, int buffer_create_type, Pointer buffer_create_info) {
     Resource parent = call.use(buffer, Kind.MEMORY);
     long region = HostMemory.input(call, buffer_create_info, 2L * Sizeof.size_t, CL_INVALID_VALUE);
-    if (region != 0) {
-      unsigned(unsigned(call.getWord(region, 0)) + unsigned(call.getWord(region, 1)));
-    }
+    unsigned(unsigned(call.getWord(region, 0)) + unsigned(call.getWord(region, 1)));
     cl_mem part =
         created(
             call,

@@ -67,9 +67,7 @@ final class QueueCalls {
   static int clFinish(Call call, cl_command_queue command_queue) {
     long queue = call.queue(command_queue);
     call.blocking(true);
-    int status = OpenCL.clFinish(queue);
-    HeapMirror.afterFinish(queue);
-    return status;
+    return OpenCL.clFinish(queue);
   }
 
   static int clEnqueueMarkerWithWaitList(

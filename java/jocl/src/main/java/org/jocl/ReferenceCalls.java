@@ -6,68 +6,72 @@ import cleat.internal.opencl.OpenCL;
 final class ReferenceCalls {
   private ReferenceCalls() {}
 
-  static int clRetainDevice(Call call, cl_device_id device) {
-    return call.use(device, Kind.DEVICE).retain();
+  static int clRetainDevice(cl_device_id device) {
+    return retain(device, Kind.DEVICE);
   }
 
   static int clReleaseDevice(cl_device_id device) {
     return release(device, Kind.DEVICE);
   }
 
-  static int clRetainContext(Call call, cl_context context) {
-    return call.use(context, Kind.CONTEXT).retain();
+  static int clRetainContext(cl_context context) {
+    return retain(context, Kind.CONTEXT);
   }
 
   static int clReleaseContext(cl_context context) {
     return release(context, Kind.CONTEXT);
   }
 
-  static int clRetainCommandQueue(Call call, cl_command_queue command_queue) {
-    return call.use(command_queue, Kind.QUEUE).retain();
+  static int clRetainCommandQueue(cl_command_queue command_queue) {
+    return retain(command_queue, Kind.QUEUE);
   }
 
   static int clReleaseCommandQueue(cl_command_queue command_queue) {
     return release(command_queue, Kind.QUEUE);
   }
 
-  static int clRetainMemObject(Call call, cl_mem memobj) {
-    return call.use(memobj, Kind.MEMORY).retain();
+  static int clRetainMemObject(cl_mem memobj) {
+    return retain(memobj, Kind.MEMORY);
   }
 
   static int clReleaseMemObject(cl_mem memobj) {
     return release(memobj, Kind.MEMORY);
   }
 
-  static int clRetainSampler(Call call, cl_sampler sampler) {
-    return call.use(sampler, Kind.SAMPLER).retain();
+  static int clRetainSampler(cl_sampler sampler) {
+    return retain(sampler, Kind.SAMPLER);
   }
 
   static int clReleaseSampler(cl_sampler sampler) {
     return release(sampler, Kind.SAMPLER);
   }
 
-  static int clRetainProgram(Call call, cl_program program) {
-    return call.use(program, Kind.PROGRAM).retain();
+  static int clRetainProgram(cl_program program) {
+    return retain(program, Kind.PROGRAM);
   }
 
   static int clReleaseProgram(cl_program program) {
     return release(program, Kind.PROGRAM);
   }
 
-  static int clRetainKernel(Call call, cl_kernel kernel) {
-    return call.use(kernel, Kind.KERNEL).retain();
+  static int clRetainKernel(cl_kernel kernel) {
+    return retain(kernel, Kind.KERNEL);
   }
 
   static int clReleaseKernel(cl_kernel kernel) {
     return release(kernel, Kind.KERNEL);
   }
 
-  static int clRetainEvent(Call call, cl_event event) {
-    return call.use(event, Kind.EVENT).retain();
+  static int clRetainEvent(cl_event event) {
+    return retain(event, Kind.EVENT);
   }
 
   static int clReleaseEvent(cl_event event) {
     return release(event, Kind.EVENT);
+  }
+
+  private static int retain(NativePointerObject handle, Kind kind) {
+    return Resource.of(handle, kind, kind.invalid).retain();
   }
 
   private static int release(NativePointerObject handle, Kind kind) {

@@ -37,9 +37,9 @@ final class Resource {
   private final boolean permanent;
 
   /** The program's references count as one. Once this is 0 it stays 0. */
-  private volatile int uses = 1;
+  private int uses = 1;
 
-  // Guarded by this.
+  // Guarded by this, until the last use has ended.
   private int references;
   private boolean releaseOwed;
   private @Nullable List<Resource> held;
@@ -105,7 +105,7 @@ final class Resource {
   }
 
   boolean isAlive() {
-    return uses > 0;
+    return (int) USES.getVolatile(this) > 0;
   }
 
   /** Starts a use, unless the object is gone. */
@@ -115,7 +115,7 @@ final class Resource {
     }
     int seen;
     do {
-      seen = uses;
+      seen = (int) USES.getVolatile(this);
     } while (seen > 0 && !USES.weakCompareAndSet(this, seen, seen + 1));
     return seen > 0;
   }
@@ -127,15 +127,16 @@ final class Resource {
 
   private int end() {
     kind.forget(this);
-    boolean owed;
-    synchronized (this) {
-      owed = releaseOwed;
-      arguments = null;
-      if (views != null) {
-        views.revoke();
+    if (kind == Kind.KERNEL) {
+      // This waits for a call that has the monitor in place of a use.
+      synchronized (this) {
+        arguments = null;
       }
     }
-    int status = owed ? kind.release(address) : CL_SUCCESS;
+    if (views != null) {
+      views.revoke();
+    }
+    int status = releaseOwed ? kind.release(address) : CL_SUCCESS;
     if (atEnd != null) {
       atEnd.run();
     }
@@ -145,12 +146,17 @@ final class Resource {
     return status;
   }
 
-  /** Adds a reference of the program's. The caller has a use. */
+  /** Adds a reference of the program's. */
   synchronized int retain() {
+    if (references == 0 && !acquire()) {
+      throw released(kind.invalid);
+    }
     int status = releaseOwed ? CL_SUCCESS : kind.retain(address);
-    if (status == CL_SUCCESS && !permanent && references++ == 0) {
+    if (status == CL_SUCCESS && !permanent) {
+      references++;
       releaseOwed = false;
-      acquire();
+    } else if (references == 0) {
+      drop();
     }
     return status;
   }

@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
 @NullMarked
 final class Transfer {
   /** Below this a second copy costs less than a second command. */
-  private static final long MIN_MAPPED_BYTES = 512 << 10;
+  private static final long MIN_MAPPED_BYTES = 128 << 10;
 
-  /** Once a program has failed an event, a blocking read may succeed without having run. */
-  private static volatile boolean readsMayBeSkipped;
+  
 
   private final Call call;
   private final @Nullable Pointer host;
@@ -39,9 +38,7 @@ final class Transfer {
     this.reading = reading;
   }
 
-  static void noteFailedEvent() {
-    readsMayBeSkipped = true;
-  }
+  
 
   /**
    * Does a large transfer of an array with one copy, where staging would take two. Returns false if
@@ -51,25 +48,30 @@ final class Transfer {
     if (bytes < MIN_MAPPED_BYTES
         || host == null
         || host.array == null
-        || readsMayBeSkipped
+        
         || !Queries.sharesMemory(Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE))) {
       return false;
     }
     HostMemory.require(host, bytes, CL_INVALID_VALUE);
     long access = reading ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
-    long mapped =
-        OpenCL.clEnqueueMapBuffer(
-            queue, buffer, 1, access, offset, bytes, waitCount, waits, 0, call.slot());
+    call.watchCommand();
+    long mapped = OpenCL.clEnqueueMapBuffer(queue, buffer, 1, access, offset, bytes, waitCount, waits, call.eventOut(null), call.slot());
     if (mapped == 0) {
       return false;
     }
+    call.checkCommandRan();
     if (reading) {
       HostMemory.store(call, mapped, host, 0, bytes);
     } else {
       HostMemory.load(call, host, 0, mapped, bytes);
     }
-    long unmapped = call.slot();
+    // After a write, another queue may use the buffer as soon as this returns.
+    long unmapped = reading ? 0 : call.slot();
     Failure.check(OpenCL.clEnqueueUnmapMemObject(queue, buffer, mapped, 0, 0, unmapped));
+    if (reading) {
+      Failure.check(OpenCL.clFlush(queue));
+      return true;
+    }
     int status = OpenCL.clWaitForEvents(1, unmapped);
     OpenCL.clReleaseEvent(call.getWord(unmapped, 0));
     Failure.check(status);
@@ -89,8 +91,10 @@ final class Transfer {
       throw Failure.because(CL_INVALID_VALUE, "a device's bytes cannot be read into handles");
     }
     staged = box;
-    staging = call.scratch().allocate(box.end());
-    if (!reading || readsMayBeSkipped) {
+    staging = call.stage(box.end());
+    if (reading) {
+      call.watchCommand();
+    } else {
       box.forEachRun((at, bytes) -> HostMemory.load(call, pointer, at, staging + at, bytes));
     }
     return staging;
@@ -100,6 +104,7 @@ final class Transfer {
   int finish(int status) {
     Pointer pointer = host;
     if (reading && status == CL_SUCCESS && staged != null && pointer != null) {
+      call.checkCommandRan();
       staged.forEachRun((at, bytes) -> HostMemory.store(call, staging + at, pointer, at, bytes));
     }
     return status;

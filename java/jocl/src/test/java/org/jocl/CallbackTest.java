@@ -28,8 +28,10 @@ class CallbackTest extends OnDevice {
       clReleaseMemObject(data);
       assertThat(caught.take()).isEqualTo("destructor");
 
-      cl_program program = clCreateProgramWithSource(s.context, 1, new String[] {"kernel void k() {}"}, null, null);
-      assertThat(clBuildProgram(program, 0, null, null, (built, unused) -> fail("build"), null)).isZero();
+      cl_program program =
+          clCreateProgramWithSource(s.context, 1, new String[] {"kernel void k() {}"}, null, null);
+      assertThat(clBuildProgram(program, 0, null, null, (built, unused) -> fail("build"), null))
+          .isZero();
       assertThat(caught.take()).isEqualTo("build");
     } finally {
       Thread.setDefaultUncaughtExceptionHandler(usual);
@@ -37,7 +39,8 @@ class CallbackTest extends OnDevice {
   }
 
   @Test
-  void a_callback_may_wait_for_a_lock_that_its_cause_holds_and_release_its_event() throws Exception {
+  void a_callback_may_wait_for_a_lock_that_its_cause_holds_and_release_its_event()
+      throws Exception {
     Object lock = new Object();
     CompletableFuture<Integer> released = new CompletableFuture<>();
     cl_event event = clCreateUserEvent(s.context, null);
@@ -57,12 +60,26 @@ class CallbackTest extends OnDevice {
 
   @Test
   void a_native_kernel_runs_in_its_turn() {
-    long abilities = number((n, to, got) -> clGetDeviceInfo(s.device, CL_DEVICE_EXECUTION_CAPABILITIES, n, to, got));
-    Assumptions.assumeTrue((abilities & CL_EXEC_NATIVE_KERNEL) != 0, "the device runs no native kernels");
+    long abilities =
+        number(
+            (n, to, got) ->
+                clGetDeviceInfo(s.device, CL_DEVICE_EXECUTION_CAPABILITIES, n, to, got));
+    Assumptions.assumeTrue(
+        (abilities & CL_EXEC_NATIVE_KERNEL) != 0, "the device runs no native kernels");
     List<Object> ran = new CopyOnWriteArrayList<>();
     cl_event gate = gate();
     clEnqueueNativeKernel(s.queue, ran::add, "plain", 0, 0, null, null, 0, null, null);
-    clEnqueueNativeKernel(s.queue, ran::add, "with memory", 8, 1, new cl_mem[] {s.upload(1)}, new Pointer[1], 0, null, null);
+    clEnqueueNativeKernel(
+        s.queue,
+        ran::add,
+        "with memory",
+        8,
+        1,
+        new cl_mem[] {s.upload(1)},
+        new Pointer[1],
+        0,
+        null,
+        null);
     assertThat(ran).isEmpty();
     clSetUserEventStatus(gate, CL_COMPLETE);
     clFinish(s.queue);
@@ -75,7 +92,8 @@ class CallbackTest extends OnDevice {
     cl_event marker = new cl_event();
     clEnqueueWaitForEvents(s.queue, 1, gate);
     clEnqueueMarker(s.queue, marker);
-    Query status = (n, to, got) -> clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, n, to, got);
+    Query status =
+        (n, to, got) -> clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, n, to, got);
     assertThat(number(status)).isPositive();
     clSetUserEventStatus(gate[0], CL_COMPLETE);
     clFinish(s.queue);
@@ -88,12 +106,17 @@ class CallbackTest extends OnDevice {
     properties.addProperty(CL_SAMPLER_NORMALIZED_COORDS, true);
     properties.addProperty(CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_REPEAT);
     cl_sampler sampler = clCreateSamplerWithProperties(s.context, properties, null);
-    assertThat(number((n, to, got) -> clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, n, to, got))).isEqualTo(CL_ADDRESS_REPEAT);
+    assertThat(
+            number(
+                (n, to, got) -> clGetSamplerInfo(sampler, CL_SAMPLER_ADDRESSING_MODE, n, to, got)))
+        .isEqualTo(CL_ADDRESS_REPEAT);
   }
 
   @Test
   void sharing_with_opengl_needs_a_context_that_shares() {
-    assertFails(CL_INVALID_CONTEXT, () -> clCreateFromGLTexture(s.context, CL_MEM_READ_ONLY, 0x0DE1, 0, 1, null));
+    assertFails(
+        CL_INVALID_CONTEXT,
+        () -> clCreateFromGLTexture(s.context, CL_MEM_READ_ONLY, 0x0DE1, 0, 1, null));
   }
 
   @Test
@@ -112,6 +135,7 @@ class CallbackTest extends OnDevice {
       System.setErr(usual);
     }
     String failure = "clFlush: CL_INVALID_COMMAND_QUEUE";
-    assertThat(log.toString(java.nio.charset.StandardCharsets.UTF_8).lines()).containsExactly(failure, "Executing clFlush", failure);
+    assertThat(log.toString(java.nio.charset.StandardCharsets.UTF_8).lines())
+        .containsExactly(failure, "Executing clFlush", failure);
   }
 }

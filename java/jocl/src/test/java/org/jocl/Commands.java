@@ -16,8 +16,11 @@ final class Commands {
   static final Path TESTS = locationOf(Commands.class);
 
   /** JOCL's own jar. */
-  static final Path JOCL = Path.of(URI.create(
-      String.valueOf(ClassLoader.getSystemResource("META-INF/maven/org.jocl/jocl/pom.xml")).replaceAll("^jar:|!.*", "")));
+  static final Path JOCL =
+      Path.of(
+          URI.create(
+              String.valueOf(ClassLoader.getSystemResource("META-INF/maven/org.jocl/jocl/pom.xml"))
+                  .replaceAll("^jar:|!.*", "")));
 
   private Commands() {}
 
@@ -31,7 +34,9 @@ final class Commands {
 
   /** A JVM like this one. */
   static ProcessBuilder java(String... arguments) {
-    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);
   }
@@ -43,7 +48,9 @@ final class Commands {
     try {
       boolean ended = process.waitFor(3, TimeUnit.MINUTES);
       String output = Files.readString(log);
-      assertThat(ended && process.exitValue() == 0).as("%s:%n%s", command.command(), output).isTrue();
+      assertThat(ended && process.exitValue() == 0)
+          .as("%s:%n%s", command.command(), output)
+          .isTrue();
       return output.lines().toList();
     } finally {
       process.destroyForcibly();

@@ -20,21 +20,33 @@ class CompatibilityTest extends OnDevice {
   void every_signature_and_constant_is_there() throws Exception {
     try (URLClassLoader jocl = new URLClassLoader(new URL[] {Commands.JOCL.toUri().toURL()}, null);
         java.util.zip.ZipFile jar = new java.util.zip.ZipFile(Commands.JOCL.toFile())) {
-      List<String> names = jar.stream().map(entry -> entry.getName().replace('/', '.')).filter(name -> name.matches("org.jocl.(?!LibInit|LibTrack)[^0-9]*class")).map(name -> name.replace(".class", "")).toList();
+      List<String> names =
+          jar.stream()
+              .map(entry -> entry.getName().replace('/', '.'))
+              .filter(name -> name.matches("org.jocl.(?!LibInit|LibTrack)[^0-9]*class"))
+              .map(name -> name.replace(".class", ""))
+              .toList();
       assertThat(names).hasSizeGreaterThan(30);
       for (String name : names) {
-        assertThat(surface(Class.forName(name))).as(name).containsExactlyElementsOf(surface(jocl.loadClass(name)));
+        assertThat(surface(Class.forName(name)))
+            .as(name)
+            .containsExactlyElementsOf(surface(jocl.loadClass(name)));
       }
     }
   }
 
   private static Set<String> surface(Class<?> type) throws ReflectiveOperationException {
-    Set<String> lines = new TreeSet<>(Set.of(type.toGenericString() + " extends " + type.getGenericSuperclass()));
-    for (Member[] members : List.<Member[]>of(type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())) {
+    Set<String> lines =
+        new TreeSet<>(Set.of(type.toGenericString() + " extends " + type.getGenericSuperclass()));
+    for (Member[] members :
+        List.<Member[]>of(
+            type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())) {
       for (Member member : members) {
         if ((member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0) {
           String line = member.toString();
-          if (member instanceof Field field && field.getType().isPrimitive() && Modifier.isStatic(field.getModifiers())) {
+          if (member instanceof Field field
+              && field.getType().isPrimitive()
+              && Modifier.isStatic(field.getModifiers())) {
             line += " = " + field.get(null);
           }
           lines.add(line + (member instanceof Executable code && code.isVarArgs() ? "..." : ""));
@@ -45,23 +57,38 @@ class CompatibilityTest extends OnDevice {
   }
 
   @Test
-  void classes_compiled_against_jocl_see_the_same_on_the_class_path_and_the_module_path(@TempDir Path classes) throws Exception {
-    List<String> arguments = new ArrayList<>(List.of("-nowarn", "-proc:none", "-cp", Commands.JOCL.toString(), "-d", classes.toString()));
+  void classes_compiled_against_jocl_see_the_same_on_the_class_path_and_the_module_path(
+      @TempDir Path classes) throws Exception {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "-nowarn",
+                "-proc:none",
+                "-cp",
+                Commands.JOCL.toString(),
+                "-d",
+                classes.toString()));
     try (Stream<Path> files = Files.list(SOURCES.resolve("programs"))) {
       files.forEach(file -> arguments.add(file.toString()));
     }
-    assertThat(javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+    assertThat(
+            javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
+        .isZero();
 
     String main = Transcript.class.getName();
     String layer = Commands.path(Commands.CLEAT, Commands.LAYER);
     List<String> expected = transcript("-cp", Commands.path(Commands.JOCL, classes), main);
     assertThat(expected).last().asString().contains("the end");
     assertThat(transcript("-cp", layer + File.pathSeparator + classes, main)).isEqualTo(expected);
-    assertThat(transcript("-p", layer, "--add-modules", "jocl", "-cp", classes.toString(), main)).isEqualTo(expected);
+    assertThat(transcript("-p", layer, "--add-modules", "jocl", "-cp", classes.toString(), main))
+        .isEqualTo(expected);
   }
 
   private static List<String> transcript(String... arguments) throws Exception {
-    return Commands.run(Commands.java(arguments)).stream().filter(line -> line.startsWith(Transcript.MARK)).toList();
+    return Commands.run(Commands.java(arguments)).stream()
+        .filter(line -> line.startsWith(Transcript.MARK))
+        .toList();
   }
 
   @Test
@@ -72,7 +99,10 @@ class CompatibilityTest extends OnDevice {
         sources.append(Files.readString(file));
       }
     }
-    assertThat(Stream.of(CL.class.getMethods()).map(Method::getName).filter(name -> name.startsWith("cl")))
+    assertThat(
+            Stream.of(CL.class.getMethods())
+                .map(Method::getName)
+                .filter(name -> name.startsWith("cl")))
         .hasSize(112)
         .allMatch(name -> sources.indexOf(name + "(") >= 0);
   }

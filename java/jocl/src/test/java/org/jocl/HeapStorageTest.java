@@ -13,7 +13,13 @@ import programs.*;
 /** {@code CL_MEM_USE_HOST_PTR} on an array, with the collector free to move it. */
 class HeapStorageTest extends OnDevice {
   private cl_mem on(int[] array) {
-    cl_mem data = clCreateBuffer(s.context, CL_MEM_USE_HOST_PTR, 4L * array.length - 4, Pointer.to(array).withByteOffset(4), null);
+    cl_mem data =
+        clCreateBuffer(
+            s.context,
+            CL_MEM_USE_HOST_PTR,
+            4L * array.length - 4,
+            Pointer.to(array).withByteOffset(4),
+            null);
     System.gc();
     return data;
   }
@@ -23,7 +29,9 @@ class HeapStorageTest extends OnDevice {
     int[] array = {9, 1, 2, 3, 4};
     cl_mem data = on(array);
     s.scale(s.program, data, 2);
-    ByteBuffer mapped = clEnqueueMapBuffer(s.queue, data, true, CL_MAP_READ | CL_MAP_WRITE, 0, 16, 0, null, null, null);
+    ByteBuffer mapped =
+        clEnqueueMapBuffer(
+            s.queue, data, true, CL_MAP_READ | CL_MAP_WRITE, 0, 16, 0, null, null, null);
     assertThat(array).containsExactly(9, 2, 4, 6, 8);
     array[1] = 100;
     mapped.order(ByteOrder.nativeOrder()).putInt(4, 200);
@@ -35,7 +43,8 @@ class HeapStorageTest extends OnDevice {
 
   @Test
   void on_a_device_in_the_hosts_memory_it_is_the_storage_as_in_c() {
-    Assumptions.assumeTrue(Queries.sharesMemory(s.device.getNativePointer()), "the device has memory of its own");
+    Assumptions.assumeTrue(
+        Queries.sharesMemory(s.device.getNativePointer()), "the device has memory of its own");
     int[] array = new Random(3).ints(20_000).toArray();
     int[] expected = array.clone();
     cl_mem data = on(array);
@@ -65,10 +74,20 @@ class HeapStorageTest extends OnDevice {
 
   @Test
   void an_image_takes_its_pixels_from_the_array() {
-    cl_mem image = clCreateImage2D(s.context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, new cl_image_format[] {Images.format()}, 2, 2, 0, Pointer.to(ints(1, 2, 3, 4)), null);
+    cl_mem image =
+        clCreateImage2D(
+            s.context,
+            CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR,
+            new cl_image_format[] {Images.format()},
+            2,
+            2,
+            0,
+            Pointer.to(ints(1, 2, 3, 4)),
+            null);
     System.gc();
     int[] pixels = new int[4];
-    clEnqueueReadImage(s.queue, image, true, at(0, 0, 0), at(2, 2, 1), 0, 0, Pointer.to(pixels), 0, null, null);
+    clEnqueueReadImage(
+        s.queue, image, true, at(0, 0, 0), at(2, 2, 1), 0, 0, Pointer.to(pixels), 0, null, null);
     assertThat(pixels).containsExactly(1, 2, 3, 4);
     clReleaseMemObject(image);
   }

@@ -25,14 +25,28 @@ class LifetimeTest extends OnDevice {
     clEnqueueMarker(queue, event);
     clFinish(queue);
     // Parents first, while their children still keep them in the driver.
-    releaseTwice(CL_INVALID_CONTEXT, () -> clReleaseContext(context), () -> clRetainContext(context));
-    releaseTwice(CL_INVALID_COMMAND_QUEUE, () -> clReleaseCommandQueue(queue), () -> clFinish(queue));
-    releaseTwice(CL_INVALID_PROGRAM, () -> clReleaseProgram(program), () -> clCreateKernel(program, "k", null));
-    releaseTwice(CL_INVALID_KERNEL, () -> clReleaseKernel(kernel), () -> clSetKernelArg(kernel, 0, 4, Pointer.to(ints(1))));
+    releaseTwice(
+        CL_INVALID_CONTEXT, () -> clReleaseContext(context), () -> clRetainContext(context));
+    releaseTwice(
+        CL_INVALID_COMMAND_QUEUE, () -> clReleaseCommandQueue(queue), () -> clFinish(queue));
+    releaseTwice(
+        CL_INVALID_PROGRAM,
+        () -> clReleaseProgram(program),
+        () -> clCreateKernel(program, "k", null));
+    releaseTwice(
+        CL_INVALID_KERNEL,
+        () -> clReleaseKernel(kernel),
+        () -> clSetKernelArg(kernel, 0, 4, Pointer.to(ints(1))));
     releaseTwice(CL_INVALID_MEM_OBJECT, () -> clReleaseMemObject(data), () -> s.download(data, 1));
-    releaseTwice(CL_INVALID_SAMPLER, () -> clReleaseSampler(sampler), () -> clRetainSampler(sampler));
-    releaseTwice(CL_INVALID_EVENT, () -> clReleaseEvent(event), () -> clWaitForEvents(1, new cl_event[] {event}));
-    assertFails(CL_INVALID_EVENT_WAIT_LIST, () -> clEnqueueMarkerWithWaitList(s.queue, 1, new cl_event[] {event}, null));
+    releaseTwice(
+        CL_INVALID_SAMPLER, () -> clReleaseSampler(sampler), () -> clRetainSampler(sampler));
+    releaseTwice(
+        CL_INVALID_EVENT,
+        () -> clReleaseEvent(event),
+        () -> clWaitForEvents(1, new cl_event[] {event}));
+    assertFails(
+        CL_INVALID_EVENT_WAIT_LIST,
+        () -> clEnqueueMarkerWithWaitList(s.queue, 1, new cl_event[] {event}, null));
   }
 
   private static void releaseTwice(int status, Runnable release, Runnable use) {
@@ -85,9 +99,11 @@ class LifetimeTest extends OnDevice {
     setExceptionsEnabled(false);
     for (int round = 0; round < 200; round++) {
       cl_mem data = s.upload(1, 2, 3, 4);
-      CompletableFuture<Integer> other = CompletableFuture.supplyAsync(() -> clReleaseMemObject(data));
+      CompletableFuture<Integer> other =
+          CompletableFuture.supplyAsync(() -> clReleaseMemObject(data));
       assertThat(read(data, 0, 16, Pointer.to(new int[4]))).isIn(CL_SUCCESS, CL_INVALID_MEM_OBJECT);
-      assertThat(List.of(clReleaseMemObject(data), other.get())).containsExactlyInAnyOrder(CL_SUCCESS, CL_INVALID_MEM_OBJECT);
+      assertThat(List.of(clReleaseMemObject(data), other.get()))
+          .containsExactlyInAnyOrder(CL_SUCCESS, CL_INVALID_MEM_OBJECT);
     }
   }
 
@@ -96,7 +112,8 @@ class LifetimeTest extends OnDevice {
     cl_mem data = s.upload(0);
     cl_event gate = gate();
     int threads = Thread.activeCount();
-    List<WeakReference<ByteBuffer>> buffers = IntStream.range(0, 100).mapToObj(i -> writeLater(data, i)).toList();
+    List<WeakReference<ByteBuffer>> buffers =
+        IntStream.range(0, 100).mapToObj(i -> writeLater(data, i)).toList();
     System.gc();
     assertThat(buffers).noneMatch(buffer -> buffer.refersTo(null));
     assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads);
@@ -129,10 +146,27 @@ class LifetimeTest extends OnDevice {
   }
 
   @Test
+  void a_read_behind_a_failed_event_leaves_no_stray_bytes() throws Exception {
+    cl_command_queue queue = clCreateCommandQueue(s.context, s.device, 0, null);
+    cl_mem data = s.upload(1, 2);
+    cl_event[] failing = {clCreateUserEvent(s.context, null)};
+    int[] array = {7, 7};
+    setExceptionsEnabled(false);
+    Future<Integer> read = CompletableFuture.supplyAsync(() -> clEnqueueReadBuffer(queue, data, true, 0, 8, Pointer.to(array), 1, failing, null));
+    Thread.sleep(100);
+    clSetUserEventStatus(failing[0], -1);
+    assertThat(read.get()).isEqualTo(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    assertThat(array).containsExactly(7, 7);
+  }
+
+  @Test
   void a_mapping_is_emptied_when_its_memory_goes() {
     cl_mem data = s.upload(1);
-    ByteBuffer mapped = clEnqueueMapBuffer(s.queue, data, true, CL_MAP_READ, 0, 4, 0, null, null, null);
-    assertFails(CL_INVALID_VALUE, () -> clEnqueueUnmapMemObject(s.queue, data, ByteBuffer.allocate(4), 0, null, null));
+    ByteBuffer mapped =
+        clEnqueueMapBuffer(s.queue, data, true, CL_MAP_READ, 0, 4, 0, null, null, null);
+    assertFails(
+        CL_INVALID_VALUE,
+        () -> clEnqueueUnmapMemObject(s.queue, data, ByteBuffer.allocate(4), 0, null, null));
     clEnqueueUnmapMemObject(s.queue, data, mapped, 0, null, null);
     clReleaseMemObject(data);
     assertThatIndexOutOfBoundsException().isThrownBy(() -> mapped.get(0));
@@ -143,7 +177,8 @@ class LifetimeTest extends OnDevice {
     Assumptions.assumeTrue(s.hasSvm(), "the device has no shared virtual memory");
     Pointer from = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 1 << 26, 0);
     Pointer to = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 8, 0);
-    assertFails(CL_INVALID_VALUE, () -> clEnqueueSVMMemcpy(s.queue, true, to, from, 9, 0, null, null));
+    assertFails(
+        CL_INVALID_VALUE, () -> clEnqueueSVMMemcpy(s.queue, true, to, from, 9, 0, null, null));
     assertFails(CL_INVALID_VALUE, () -> clSVMFree(s.context, from.withByteOffset(8)));
     assertThatIllegalArgumentException().isThrownBy(() -> to.getByteBuffer(4, 8));
 

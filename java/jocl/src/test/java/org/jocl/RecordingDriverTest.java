@@ -14,8 +14,20 @@ class RecordingDriverTest {
   @Test
   void arguments_reach_the_driver_and_answers_come_back(@TempDir Path folder) throws Exception {
     String driver = folder.resolve("librecording.so").toString();
-    Commands.run(new ProcessBuilder(System.getenv().getOrDefault("CC", "cc"), "-shared", "-fPIC", "-I../../include", "src/test/c/recording_driver.c", "-o", driver));
-    ProcessBuilder java = Commands.java("-cp", Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS), Caller.class.getName());
+    Commands.run(
+        new ProcessBuilder(
+            System.getenv().getOrDefault("CC", "cc"),
+            "-shared",
+            "-fPIC",
+            "-I../../include",
+            "src/test/c/recording_driver.c",
+            "-o",
+            driver));
+    ProcessBuilder java =
+        Commands.java(
+            "-cp",
+            Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS),
+            Caller.class.getName());
     java.environment().remove("OCL_ICD_FILENAMES");
     java.environment().put("OCL_ICD_VENDORS", driver);
     assertThat(Commands.run(java).stream().filter(line -> line.matches("(driver|java): .*")))
@@ -48,7 +60,8 @@ class RecordingDriverTest {
     private Caller() {}
 
     private static void say(Object... words) {
-      System.out.println(Stream.of(words).map(String::valueOf).collect(Collectors.joining(" ", "java: ", "")));
+      System.out.println(
+          Stream.of(words).map(String::valueOf).collect(Collectors.joining(" ", "java: ", "")));
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -58,7 +71,9 @@ class RecordingDriverTest {
       cl_context_properties properties = new cl_context_properties();
       properties.addProperty(CL_GL_CONTEXT_KHR, 99);
       BlockingQueue<Object[]> told = new LinkedBlockingQueue<>();
-      CreateContextFunction notify = (text, detail, size, data) -> told.add(new Object[] {text, detail.getByteBuffer(0, size).get(1), size, data});
+      CreateContextFunction notify =
+          (text, detail, size, data) ->
+              told.add(new Object[] {text, detail.getByteBuffer(0, size).get(1), size, data});
       cl_context context = clCreateContext(properties, 1, devices, notify, "mine", null);
       say(told.take());
 
@@ -70,11 +85,15 @@ class RecordingDriverTest {
       cl_mem pipe = clCreatePipe(context, CL_MEM_READ_WRITE, 4, 9, new cl_pipe_properties(), null);
       clGetPipeInfo(pipe, CL_PIPE_MAX_PACKETS, 4, Pointer.to(packets), null);
       say(packets[0]);
-      clSetPrintfCallback(context, (from, length, text, data) -> say(from.equals(context), length, text, data), "mine");
+      clSetPrintfCallback(
+          context,
+          (from, length, text, data) -> say(from.equals(context), length, text, data),
+          "mine");
 
       share(context, queue);
       cl_device_id screen = new cl_device_id();
-      clGetGLContextInfoAPPLE(context, 99, CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE, 8, Pointer.to(screen), null);
+      clGetGLContextInfoAPPLE(
+          context, 99, CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE, 8, Pointer.to(screen), null);
       say(screen.equals(devices[0]));
     }
 
