@@ -9,7 +9,8 @@ module cleat {
   exports cleat.mem;
   exports cleat.text;
   exports cleat.internal to
-      cleat.foreign;
+      cleat.foreign,
+      jocl;
   exports cleat.internal.opencl to
       cleat.foreign,
       jocl;

@@ -80,7 +80,7 @@ final class ContextCalls {
           Memory.copyToArray(text, bytes, 0, length);
           pfn_notify.function(context, bytes.length, new String(bytes, UTF_8), user_data);
         };
-    long token = Callbacks.register(Mode.AWAITED, handler);
+    long token = Callbacks.register(Mode.AWAITED_REPEATED, handler);
     owner.atEnd(() -> Callbacks.cancel(token));
     // The two callbacks have the same parameters: a handle, a count and a pointer.
     return (int) Notices.callC(function, owner.address, Callbacks.SVM_FREE, token);

@@ -67,7 +67,7 @@ final class HeapMirror {
    */
   static void afterWait(long queue) {
     if (everUsed && !BUSY.isEmpty()) {
-      long empty = queue != 0 && isInOrder(queue) ? queue : 0;
+      long empty = queue != 0 && Queries.isInOrder(queue) ? queue : 0;
       BUSY.forEach(mirror -> mirror.catchUp(empty));
     }
   }
@@ -79,10 +79,7 @@ final class HeapMirror {
     }
   }
 
-  private static boolean isInOrder(long queue) {
-    long properties = Queries.word(Shortcuts.QUEUE, queue, CL.CL_QUEUE_PROPERTIES);
-    return (properties & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  }
+  
 
   /** The driver is done with the twin. */
   synchronized void free() {

@@ -49,6 +49,11 @@ final class Queries {
     return integer(Shortcuts.DEVICE, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 1;
   }
 
+  static boolean isInOrder(long queue) {
+    long properties = word(Shortcuts.QUEUE, queue, CL_QUEUE_PROPERTIES);
+    return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  }
+
   static long firstDevice(long context) {
     long[] devices = words(Shortcuts.CONTEXT, context, CL_CONTEXT_DEVICES);
     return devices.length == 0 ? 0 : devices[0];

@@ -2,6 +2,7 @@ package org.jocl;
 
 import static org.jocl.CL.*;
 
+import cleat.internal.opencl.Core;
 import cleat.internal.opencl.Shortcuts;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -42,6 +43,7 @@ final class Resource {
   // Guarded by this, until the last use has ended.
   private int references;
   private boolean releaseOwed;
+  private long engine;
   private @Nullable List<Resource> held;
   private @Nullable Runnable atEnd;
   private @Nullable Views views;
@@ -210,6 +212,16 @@ final class Resource {
       views = new Views();
     }
     return views.open(start, bytes);
+  }
+
+  /** For a queue: Cleat's engine on it, which is made at first need. The caller has a use. */
+  synchronized long engine() {
+    if (engine == 0) {
+      long made = Core.wrapEngine(address);
+      atEnd(() -> Core.closeEngine(made));
+      engine = made;
+    }
+    return engine;
   }
 
   /** For a kernel, which then lasts for as long as the caller goes on holding its monitor. */

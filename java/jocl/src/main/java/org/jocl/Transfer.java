@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 final class Transfer {
-  /** Below this a second copy costs less than a second command. */
-  private static final long MIN_MAPPED_BYTES = 128 << 10;
-
   
 
   private final Call call;
@@ -39,44 +36,6 @@ final class Transfer {
   }
 
   
-
-  /**
-   * Does a large transfer of an array with one copy, where staging would take two. Returns false if
-   * the plain way is left to do it, or to find the error.
-   */
-  boolean byShortcut(long queue, long buffer, long offset, long bytes, int waitCount, long waits) {
-    if (bytes < MIN_MAPPED_BYTES
-        || host == null
-        || host.array == null
-        
-        || !Queries.sharesMemory(Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE))) {
-      return false;
-    }
-    HostMemory.require(host, bytes, CL_INVALID_VALUE);
-    long access = reading ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
-    call.watchCommand();
-    long mapped = OpenCL.clEnqueueMapBuffer(queue, buffer, 1, access, offset, bytes, waitCount, waits, call.eventOut(null), call.slot());
-    if (mapped == 0) {
-      return false;
-    }
-    call.checkCommandRan();
-    if (reading) {
-      HostMemory.store(call, mapped, host, 0, bytes);
-    } else {
-      HostMemory.load(call, host, 0, mapped, bytes);
-    }
-    // After a write, another queue may use the buffer as soon as this returns.
-    long unmapped = reading ? 0 : call.slot();
-    Failure.check(OpenCL.clEnqueueUnmapMemObject(queue, buffer, mapped, 0, 0, unmapped));
-    if (reading) {
-      Failure.check(OpenCL.clFlush(queue));
-      return true;
-    }
-    int status = OpenCL.clWaitForEvents(1, unmapped);
-    OpenCL.clReleaseEvent(call.getWord(unmapped, 0));
-    Failure.check(status);
-    return true;
-  }
 
   /** The address to give the driver, which will touch that box. */
   long address(Box box) {

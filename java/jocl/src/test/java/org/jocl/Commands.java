@@ -41,6 +41,13 @@ final class Commands {
     return new ProcessBuilder(command);
   }
 
+  /** Builds a library from a file of src/test/c, and returns its path. */
+  static String compile(String source, Path library) throws IOException, InterruptedException {
+    Files.createDirectories(library.getParent());
+    run(new ProcessBuilder(System.getenv().getOrDefault("CC", "cc"), "-shared", "-fPIC", "-I../../include", "src/test/c/" + source, "-o", library.toString()));
+    return library.toString();
+  }
+
   /** The lines of both outputs. It must exit with 0. */
   static List<String> run(ProcessBuilder command) throws IOException, InterruptedException {
     Path log = Files.createTempFile("jocl", ".log");

@@ -23,7 +23,7 @@ class RandomCallsTest extends OnDevice {
 
   private static final long[] NUMBERS = {0, 0, 0, 0, 0, 1, 1, 1, 2, 4, 8, 8, 16, 32, 64, 65, -1, 1L << 40, Long.MAX_VALUE};
 
-  private final Random random = new Random(Long.getLong("seed", 1));
+  private final Random random = new Random(2);
   private final List<Object> pool = new ArrayList<>();
 
   @Test
@@ -31,14 +31,13 @@ class RandomCallsTest extends OnDevice {
     List<Method> functions = Stream.of(CL.class.getMethods()).filter(method -> method.getName().startsWith("cl") && !method.getName().matches(LEFT_OUT)).sorted(Comparator.comparing(Method::toString)).toList();
     setExceptionsEnabled(false);
     int successes = 0;
-    for (int step = 0; step < Integer.getInteger("steps", 40_000); step++) {
+    for (int step = 0; step < 100_000; step++) {
       if (step % 200 == 0) {
         refill();
       }
       Method function = functions.get(random.nextInt(functions.size()));
       Object[] arguments = Stream.of(function.getParameterTypes()).map(this::any).toArray();
       try {
-        if (Boolean.getBoolean("say")) System.out.println(function.getName() + java.util.Arrays.deepToString(arguments)); //DEBUG
         Object result = function.invoke(null, arguments);
         successes += result != null && (!(result instanceof Integer status) || status == CL_SUCCESS) ? 1 : 0;
         if (result instanceof NativePointerObject) {

@@ -13,16 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RecordingDriverTest {
   @Test
   void arguments_reach_the_driver_and_answers_come_back(@TempDir Path folder) throws Exception {
-    String driver = folder.resolve("librecording.so").toString();
-    Commands.run(
-        new ProcessBuilder(
-            System.getenv().getOrDefault("CC", "cc"),
-            "-shared",
-            "-fPIC",
-            "-I../../include",
-            "src/test/c/recording_driver.c",
-            "-o",
-            driver));
+    String driver = Commands.compile("recording_driver.c", folder.resolve("librecording.so"));
     ProcessBuilder java =
         Commands.java(
             "-cp",

@@ -27,6 +27,8 @@ public final class Callbacks {
     AWAITED,
     /** As {@link UserCode}, until it is cancelled. */
     REPEATED,
+    /** As {@link UserCode}, while the driver's thread waits, until it is cancelled. */
+    AWAITED_REPEATED,
     /** Once, on the fetching thread. It must neither run user code nor wait for a device. */
     INTERNAL
   }
@@ -70,7 +72,8 @@ public final class Callbacks {
     synchronized (ENTRIES) {
       startFetching();
       lastToken += 2;
-      long token = lastToken | (mode == Mode.AWAITED ? AWAITED_BIT : 0);
+      boolean awaited = mode == Mode.AWAITED || mode == Mode.AWAITED_REPEATED;
+      long token = lastToken | (awaited ? AWAITED_BIT : 0);
       ENTRIES.put(token, new Entry(mode, handler));
       return token;
     }
@@ -117,7 +120,7 @@ public final class Callbacks {
     Entry entry;
     synchronized (ENTRIES) {
       entry = ENTRIES.get(token);
-      if (entry != null && entry.mode != Mode.REPEATED) {
+      if (entry != null && entry.mode != Mode.REPEATED && entry.mode != Mode.AWAITED_REPEATED) {
         ENTRIES.remove(token);
       }
     }

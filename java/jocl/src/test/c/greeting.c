@@ -1,0 +1,7 @@
+/* A library that says when it is loaded. */
+#include <stdio.h>
+
+__attribute__((constructor)) static void greet(void) {
+    (void)puts("loaded");
+    (void)fflush(stdout);
+}
