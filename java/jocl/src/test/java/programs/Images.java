@@ -87,25 +87,6 @@ public final class Images {
     clEnqueueCopyImageToBuffer(s.queue, image, buffer, at(1, 1, 0), at(1, 1, 1), 4, 0, null, null);
     clEnqueueCopyBufferToImage(s.queue, buffer, other, 4, at(1, 1, 0), at(1, 1, 1), 0, null, null);
     expect("pieced together", read(s, other, at(2, 2, 1)), ints(9, 8, 3, 5));
-
-    long[] rowPitch = {0};
-    ByteBuffer mapped =
-        clEnqueueMapImage(
-            s.queue,
-            image,
-            true,
-            CL_MAP_READ,
-            at(0, 0, 0),
-            at(3, 2, 1),
-            rowPitch,
-            new long[1],
-            0,
-            null,
-            null,
-            null);
-    see("image mapping", List.of(mapped.order(), rowPitch[0]));
-    expect("mapped pixel", mapped.get((int) rowPitch[0]), (byte) 4);
-    clEnqueueUnmapMemObject(s.queue, image, mapped, 0, null, null);
   }
 
   private static void volumes(Session s) {

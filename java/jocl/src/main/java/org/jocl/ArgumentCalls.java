@@ -115,9 +115,11 @@ final class ArgumentCalls {
       synchronized (kernel) {
         KernelArguments arguments = kernel.arguments();
         if (Pointer.isNull(value)) {
-          return arguments.note(OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, null);
+          return arguments.note(
+              OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, null);
         }
-        long address = isVectorOfThree(arguments, index, bytes, value)
+        long address =
+            isVectorOfThree(arguments, index, bytes, value)
                 ? HostMemory.padded(call, value, value.remainingBytes(), bytes)
                 : HostMemory.input(call, value, bytes, CL_INVALID_ARG_SIZE);
         if (bytes == Sizeof.POINTER) {

@@ -26,7 +26,9 @@ final class BufferCalls {
     int blocking = call.blocking(blocking_read);
     long waits = call.waits(num_events_in_wait_list, event_wait_list);
     if (event == null
-        && LargeTransfer.suits(ptr, cb) && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, true).run(command_queue, num_events_in_wait_list, waits)) {
+        && LargeTransfer.suits(ptr, cb)
+        && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, true)
+            .run(command_queue, num_events_in_wait_list, waits)) {
       return CL_SUCCESS;
     }
     return host.finish(
@@ -59,7 +61,9 @@ final class BufferCalls {
     int blocking = call.blocking(blocking_write);
     long waits = call.waits(num_events_in_wait_list, event_wait_list);
     if (event == null
-        && LargeTransfer.suits(ptr, cb) && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, false).run(command_queue, num_events_in_wait_list, waits)) {
+        && LargeTransfer.suits(ptr, cb)
+        && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, false)
+            .run(command_queue, num_events_in_wait_list, waits)) {
       return CL_SUCCESS;
     }
     return host.finish(

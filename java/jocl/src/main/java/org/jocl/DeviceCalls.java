@@ -2,7 +2,6 @@ package org.jocl;
 
 import static org.jocl.CL.*;
 
-
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
@@ -13,7 +12,7 @@ final class DeviceCalls {
 
   static int clGetPlatformIDs(
       Call call, int num_entries, cl_platform_id[] platforms, int[] num_platforms) {
-    
+
     Listing list = new Listing(call, num_entries, platforms);
     int status = OpenCL.clGetPlatformIDs(list.capacity, list.handlesOut, list.countOut);
     return list.found(status, Kind.PLATFORM, num_platforms);

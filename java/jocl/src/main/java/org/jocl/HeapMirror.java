@@ -2,7 +2,6 @@ package org.jocl;
 
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Scratch;
-import cleat.internal.opencl.Shortcuts;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +41,7 @@ final class HeapMirror {
     this.offset = offset;
     this.bytes = bytes;
     this.sharesMemory = sharesMemory;
-    everUsed = true;
+
     twin = Memory.allocate(2 * bytes);
     Memory.copyFromArray(array, offset, twin, bytes);
     Memory.copy(twin, twin + bytes, bytes);
@@ -57,6 +56,7 @@ final class HeapMirror {
   /** For a map or an unmap. */
   synchronized void beforeMapping(long queue) {
     merge();
+    everUsed = true;
     severalQueues = !BUSY.add(this) && (severalQueues || queue != lastQueue);
     lastQueue = queue;
   }
@@ -78,8 +78,6 @@ final class HeapMirror {
       BUSY.remove(this);
     }
   }
-
-  
 
   /** The driver is done with the twin. */
   synchronized void free() {

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * takes several commands, so it serves only a caller who wants no event.
  */
 @NullMarked
-record LargeTransfer(Call call, long buffer, long offset, long bytes, Pointer host, boolean reading) {
+record LargeTransfer(
+    Call call, long buffer, long offset, long bytes, Pointer host, boolean reading) {
   /** Below this a second copy costs less than a second command. */
   private static final long MIN_MAPPED_BYTES = 128 << 10;
 
@@ -23,7 +24,10 @@ record LargeTransfer(Call call, long buffer, long offset, long bytes, Pointer ho
   private static final long MIN_PIPED_BYTES = 4 << 20;
 
   static boolean suits(@Nullable Pointer host, long bytes) {
-    return bytes >= MIN_MAPPED_BYTES && host != null && host.array != null && bytes <= host.remainingBytes();
+    return bytes >= MIN_MAPPED_BYTES
+        && host != null
+        && host.array != null
+        && bytes <= host.remainingBytes();
   }
 
   /** Returns false if it is left to a plain {@link Transfer} to do this, or to find the error. */
@@ -37,7 +41,18 @@ record LargeTransfer(Call call, long buffer, long offset, long bytes, Pointer ho
   private boolean map(long queue, int waitCount, long waits) {
     long access = reading ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
     call.watchCommand();
-    long mapped = OpenCL.clEnqueueMapBuffer(queue, buffer, 1, access, offset, bytes, waitCount, waits, call.eventOut(null), call.slot());
+    long mapped =
+        OpenCL.clEnqueueMapBuffer(
+            queue,
+            buffer,
+            1,
+            access,
+            offset,
+            bytes,
+            waitCount,
+            waits,
+            call.eventOut(null),
+            call.slot());
     if (mapped == 0) {
       return false;
     }
@@ -62,14 +77,25 @@ record LargeTransfer(Call call, long buffer, long offset, long bytes, Pointer ho
   boolean pipe(Resource queue, int waitCount, long waits) {
     Object array = Objects.requireNonNull(host.array);
     int size = Memory.elementBytes(array);
-    if (bytes < MIN_PIPED_BYTES || (bytes | host.byteOffset) % size != 0 || !Queries.isInOrder(queue.address)) {
+    if (bytes < MIN_PIPED_BYTES
+        || (bytes | host.byteOffset) % size != 0
+        || !Queries.isInOrder(queue.address)) {
       return false;
     }
     if ((waitCount != 0 || waits != 0) && OpenCL.clWaitForEvents(waitCount, waits) != CL_SUCCESS) {
       return false;
     }
     try {
-      Core.transfer(queue.engine(), queue.address, buffer, offset, array, Memory.type(array), (int) (host.byteOffset / size), (int) (bytes / size), !reading);
+      Core.transfer(
+          queue.engine(),
+          queue.address,
+          buffer,
+          offset,
+          array,
+          Memory.type(array),
+          (int) (host.byteOffset / size),
+          (int) (bytes / size),
+          !reading);
       return true;
     } catch (cleat.cl.CLException | IllegalArgumentException | UnsupportedOperationException e) {
       return false;

@@ -38,6 +38,7 @@ final class Resource {
   private final boolean permanent;
 
   /** The program's references count as one. Once this is 0 it stays 0. */
+  @SuppressWarnings("UnusedVariable") // USES reads it.
   private int uses = 1;
 
   // Guarded by this, until the last use has ended.

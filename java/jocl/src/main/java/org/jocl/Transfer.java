@@ -2,8 +2,6 @@ package org.jocl;
 
 import static org.jocl.CL.*;
 
-import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.Shortcuts;
 import java.util.Objects;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 final class Transfer {
-  
 
   private final Call call;
   private final @Nullable Pointer host;
@@ -34,8 +31,6 @@ final class Transfer {
     this.host = host;
     this.reading = reading;
   }
-
-  
 
   /** The address to give the driver, which will touch that box. */
   long address(Box box) {

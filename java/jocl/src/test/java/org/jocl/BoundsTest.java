@@ -111,6 +111,38 @@ class BoundsTest extends OnDevice {
   }
 
   @Test
+  void a_mapping_of_an_image_ends_with_its_last_pixel() {
+    cl_mem image =
+        clCreateImage2D(
+            s.context,
+            CL_MEM_COPY_HOST_PTR,
+            new cl_image_format[] {Images.format()},
+            3,
+            2,
+            0,
+            Pointer.to(ints(1, 2, 3, 4, 5, 6)),
+            null);
+    long[] pitch = {0};
+    ByteBuffer mapped =
+        clEnqueueMapImage(
+            s.queue,
+            image,
+            true,
+            CL_MAP_READ,
+            at(1, 0, 0),
+            at(2, 2, 1),
+            pitch,
+            null,
+            0,
+            null,
+            null,
+            null);
+    assertThat(mapped.capacity()).isEqualTo(pitch[0] + 8);
+    assertThat(ints(mapped)).startsWith(2, 3).endsWith(5, 6);
+    clEnqueueUnmapMemObject(s.queue, image, mapped, 0, null, null);
+  }
+
+  @Test
   void a_query_writes_no_further_than_the_array() {
     assertFails(
         CL_INVALID_VALUE,
@@ -171,23 +203,36 @@ class BoundsTest extends OnDevice {
   void shared_memory_takes_offsets_and_arrays() {
     Assumptions.assumeTrue(s.hasSvm(), "the device has no shared virtual memory");
     Pointer shared = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 256, 0);
-    clEnqueueSVMMemcpy(s.queue, true, shared.withByteOffset(124), Pointer.to(ints(1, 2, 3, 4, 5)), 20, 0, null, null);
+    clEnqueueSVMMemcpy(
+        s.queue,
+        true,
+        shared.withByteOffset(124),
+        Pointer.to(ints(1, 2, 3, 4, 5)),
+        20,
+        0,
+        null,
+        null);
     cl_kernel scale = s.kernel("scale");
     clSetKernelArgSVMPointer(scale, 0, shared.withByteOffset(128));
     clSetKernelArg(scale, 1, 4, Pointer.to(ints(10)));
     launch(scale);
     int[] back = new int[3];
-    clEnqueueSVMMemcpy(s.queue, true, Pointer.to(back), shared.withByteOffset(124), 12, 0, null, null);
+    clEnqueueSVMMemcpy(
+        s.queue, true, Pointer.to(back), shared.withByteOffset(124), 12, 0, null, null);
     assertThat(back).containsExactly(1, 20, 30);
-    assertFails(CL_INVALID_ARG_VALUE, () -> clSetKernelArgSVMPointer(scale, 0, shared.withByteOffset(257)));
+    assertFails(
+        CL_INVALID_ARG_VALUE, () -> clSetKernelArgSVMPointer(scale, 0, shared.withByteOffset(257)));
     assertFails(CL_INVALID_ARG_VALUE, () -> clSetKernelArgSVMPointer(scale, 0, Pointer.to(back)));
-    assertFails(CL_INVALID_VALUE, () -> clEnqueueSVMMemFill(s.queue, shared, null, 4, 4, 0, null, null));
+    assertFails(
+        CL_INVALID_VALUE, () -> clEnqueueSVMMemFill(s.queue, shared, null, 4, 4, 0, null, null));
     clSVMFree(s.context, shared);
   }
 
   @Test
   void a_context_without_devices_is_a_failure() {
-    assertFails(CL_DEVICE_NOT_FOUND, () -> clCreateContextFromType(null, CL_DEVICE_TYPE_ACCELERATOR, null, null, null));
+    assertFails(
+        CL_DEVICE_NOT_FOUND,
+        () -> clCreateContextFromType(null, CL_DEVICE_TYPE_ACCELERATOR, null, null, null));
   }
 
   @Test
@@ -199,9 +244,18 @@ class BoundsTest extends OnDevice {
     int[] back = new int[values.length];
     try (Call call = new Call()) {
       long memory = data.getNativePointer();
-      assertThat(new LargeTransfer(call, memory, 8, bytes, Pointer.to(values).withByteOffset(4), false).pipe(queue.resource, 0, 0)).isTrue();
-      assertThat(new LargeTransfer(call, memory, 4, bytes, Pointer.to(back), true).pipe(queue.resource, 0, 0)).isTrue();
-      assertThat(new LargeTransfer(call, memory, 12, bytes, Pointer.to(back), true).pipe(queue.resource, 0, 0)).isFalse();
+      assertThat(
+              new LargeTransfer(call, memory, 8, bytes, Pointer.to(values).withByteOffset(4), false)
+                  .pipe(queue.resource, 0, 0))
+          .isTrue();
+      assertThat(
+              new LargeTransfer(call, memory, 4, bytes, Pointer.to(back), true)
+                  .pipe(queue.resource, 0, 0))
+          .isTrue();
+      assertThat(
+              new LargeTransfer(call, memory, 12, bytes, Pointer.to(back), true)
+                  .pipe(queue.resource, 0, 0))
+          .isFalse();
     }
     clReleaseCommandQueue(queue);
     values[0] = values[values.length - 2] = values[values.length - 1] = 0;

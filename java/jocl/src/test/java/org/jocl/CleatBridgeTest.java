@@ -64,8 +64,10 @@ class CleatBridgeTest extends OnDevice {
 
   @Test
   void every_kind_comes_back_as_the_same_handle() {
-    cl_mem image = clCreateImage2D(s.context, 0, new cl_image_format[] {Images.format()}, 1, 1, 0, null, null);
-    cl_sampler sampler = clCreateSampler(s.context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, null);
+    cl_mem image =
+        clCreateImage2D(s.context, 0, new cl_image_format[] {Images.format()}, 1, 1, 0, null, null);
+    cl_sampler sampler =
+        clCreateSampler(s.context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, null);
     cl_event event = new cl_event();
     clEnqueueMarker(s.queue, event);
     clFinish(s.queue);

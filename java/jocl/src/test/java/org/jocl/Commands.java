@@ -44,7 +44,15 @@ final class Commands {
   /** Builds a library from a file of src/test/c, and returns its path. */
   static String compile(String source, Path library) throws IOException, InterruptedException {
     Files.createDirectories(library.getParent());
-    run(new ProcessBuilder(System.getenv().getOrDefault("CC", "cc"), "-shared", "-fPIC", "-I../../include", "src/test/c/" + source, "-o", library.toString()));
+    run(
+        new ProcessBuilder(
+            System.getenv().getOrDefault("CC", "cc"),
+            "-shared",
+            "-fPIC",
+            "-I../../include",
+            "src/test/c/" + source,
+            "-o",
+            library.toString()));
     return library.toString();
   }
 

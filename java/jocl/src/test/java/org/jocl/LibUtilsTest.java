@@ -13,12 +13,18 @@ class LibUtilsTest {
     Commands.compile("greeting.c", jar.resolve("lib/" + System.mapLibraryName("blas")));
     Commands.compile("greeting.c", jar.resolve(platform + "/" + System.mapLibraryName("needed")));
     String classes = Commands.path(Commands.LAYER, Commands.TESTS, jar);
-    assertThat(Commands.run(Commands.java("-Djava.library.path=", "-cp", classes, Loader.class.getName()))).filteredOn("loaded"::equals).hasSize(2);
+    assertThat(
+            Commands.run(
+                Commands.java("-Djava.library.path=", "-cp", classes, Loader.class.getName())))
+        .filteredOn("loaded"::equals)
+        .hasSize(2);
   }
 
   @Test
   void a_missing_library_is_named_with_both_places() {
-    assertThatExceptionOfType(UnsatisfiedLinkError.class).isThrownBy(() -> LibUtils.loadLibrary("absent")).withMessageContainingAll("\"absent\"", "java.library.path", "/lib/");
+    assertThatExceptionOfType(UnsatisfiedLinkError.class)
+        .isThrownBy(() -> LibUtils.loadLibrary("absent"))
+        .withMessageContainingAll("\"absent\"", "java.library.path", "/lib/");
   }
 
   static final class Loader {

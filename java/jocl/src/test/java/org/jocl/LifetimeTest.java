@@ -152,7 +152,10 @@ class LifetimeTest extends OnDevice {
     cl_event[] failing = {clCreateUserEvent(s.context, null)};
     int[] array = {7, 7};
     setExceptionsEnabled(false);
-    Future<Integer> read = CompletableFuture.supplyAsync(() -> clEnqueueReadBuffer(queue, data, true, 0, 8, Pointer.to(array), 1, failing, null));
+    Future<Integer> read =
+        CompletableFuture.supplyAsync(
+            () ->
+                clEnqueueReadBuffer(queue, data, true, 0, 8, Pointer.to(array), 1, failing, null));
     Thread.sleep(100);
     clSetUserEventStatus(failing[0], -1);
     assertThat(read.get()).isEqualTo(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);

@@ -19,16 +19,24 @@ import programs.Session;
 /** Seeded calls of nearly every function, with live, released, null and ill-sized arguments. */
 class RandomCallsTest extends OnDevice {
   /** These would wait for ever, compile at length, or give the driver a foreign binary. */
-  private static final String LEFT_OUT = ".*(UserEvent|BuildProgram|Compile|Link|WithBinary|NDRange|Task).*";
+  private static final String LEFT_OUT =
+      ".*(UserEvent|BuildProgram|Compile|Link|WithBinary|NDRange|Task).*";
 
-  private static final long[] NUMBERS = {0, 0, 0, 0, 0, 1, 1, 1, 2, 4, 8, 8, 16, 32, 64, 65, -1, 1L << 40, Long.MAX_VALUE};
+  private static final long[] NUMBERS = {
+    0, 0, 0, 0, 0, 1, 1, 1, 2, 4, 8, 8, 16, 32, 64, 65, -1, 1L << 40, Long.MAX_VALUE
+  };
 
   private final Random random = new Random(2);
   private final List<Object> pool = new ArrayList<>();
 
   @Test
   void no_sequence_of_calls_ends_the_process() throws IllegalAccessException {
-    List<Method> functions = Stream.of(CL.class.getMethods()).filter(method -> method.getName().startsWith("cl") && !method.getName().matches(LEFT_OUT)).sorted(Comparator.comparing(Method::toString)).toList();
+    List<Method> functions =
+        Stream.of(CL.class.getMethods())
+            .filter(
+                method -> method.getName().startsWith("cl") && !method.getName().matches(LEFT_OUT))
+            .sorted(Comparator.comparing(Method::toString))
+            .toList();
     setExceptionsEnabled(false);
     int successes = 0;
     for (int step = 0; step < 100_000; step++) {
@@ -39,12 +47,19 @@ class RandomCallsTest extends OnDevice {
       Object[] arguments = Stream.of(function.getParameterTypes()).map(this::any).toArray();
       try {
         Object result = function.invoke(null, arguments);
-        successes += result != null && (!(result instanceof Integer status) || status == CL_SUCCESS) ? 1 : 0;
+        successes +=
+            result != null && (!(result instanceof Integer status) || status == CL_SUCCESS) ? 1 : 0;
         if (result instanceof NativePointerObject) {
           pool.add(result);
         }
       } catch (InvocationTargetException thrown) {
-        assertThat(thrown.getCause()).isInstanceOfAny(IllegalArgumentException.class, NullPointerException.class, ArrayIndexOutOfBoundsException.class, UnsupportedOperationException.class).hasMessageMatching("Non-blocking.*|.* list .*|the pointer is null|The function .*");
+        assertThat(thrown.getCause())
+            .isInstanceOfAny(
+                IllegalArgumentException.class,
+                NullPointerException.class,
+                ArrayIndexOutOfBoundsException.class,
+                UnsupportedOperationException.class)
+            .hasMessageMatching("Non-blocking.*|.* list .*|the pointer is null|The function .*");
       }
     }
     assertThat(successes).isGreaterThan(1000);
@@ -55,12 +70,37 @@ class RandomCallsTest extends OnDevice {
     cl_command_queue queue = clCreateCommandQueue(context, s.device, 0, null);
     cl_event event = new cl_event();
     clEnqueueMarker(queue, event);
-    cl_mem image = clCreateImage2D(context, 0, new cl_image_format[] {Images.format()}, 4, 4, 0, null, null);
+    cl_mem image =
+        clCreateImage2D(context, 0, new cl_image_format[] {Images.format()}, 4, 4, 0, null, null);
     cl_mem buffer = s.upload(new int[16]);
     pool.clear();
-    pool.addAll(List.of(s.platform, s.device, context, queue, event, image, buffer, s.kernel("sample"), s.kernel("echo")));
-    pool.addAll(List.of(clCreateProgramWithSource(context, 1, new String[] {"x"}, null, null), Images.format(), new cl_image_desc(), new cl_buffer_region(0, 8), "x", ByteBuffer.allocateDirect(8)));
-    pool.addAll(List.of(new Pointer(), Pointer.to(new int[16]), Pointer.to(new byte[3]), Pointer.to(Session.direct(new int[16])), Pointer.to(buffer), Pointer.to(new cl_context[2])));
+    pool.addAll(
+        List.of(
+            s.platform,
+            s.device,
+            context,
+            queue,
+            event,
+            image,
+            buffer,
+            s.kernel("sample"),
+            s.kernel("echo")));
+    pool.addAll(
+        List.of(
+            clCreateProgramWithSource(context, 1, new String[] {"x"}, null, null),
+            Images.format(),
+            new cl_image_desc(),
+            new cl_buffer_region(0, 8),
+            "x",
+            ByteBuffer.allocateDirect(8)));
+    pool.addAll(
+        List.of(
+            new Pointer(),
+            Pointer.to(new int[16]),
+            Pointer.to(new byte[3]),
+            Pointer.to(Session.direct(new int[16])),
+            Pointer.to(buffer),
+            Pointer.to(new cl_context[2])));
   }
 
   private Object any(Class<?> type) {
@@ -71,12 +111,19 @@ class RandomCallsTest extends OnDevice {
       return number;
     } else if (type == int.class) {
       // Half are 0, as most counts must be; some name a query.
-      return random.nextBoolean() ? 0 : random.nextInt(3) == 0 ? CL_DEVICE_TYPE + random.nextInt(0x300) : (int) number;
+      return random.nextBoolean()
+          ? 0
+          : random.nextInt(3) == 0 ? CL_DEVICE_TYPE + random.nextInt(0x300) : (int) number;
     } else if (type.isArray()) {
-      return random.nextInt(type == long[].class ? 8 : 2) == 0 ? null : array(type.getComponentType());
+      return random.nextInt(type == long[].class ? 8 : 2) == 0
+          ? null
+          : array(type.getComponentType());
     }
     List<Object> fitting = pool.stream().filter(type::isInstance).toList();
-    Object chosen = fitting.isEmpty() || random.nextInt(16) == 0 ? null : fitting.get(random.nextInt(fitting.size()));
+    Object chosen =
+        fitting.isEmpty() || random.nextInt(16) == 0
+            ? null
+            : fitting.get(random.nextInt(fitting.size()));
     if (s.context.equals(chosen)) {
       // The other tests share it, and this call may be a release.
       clRetainContext(s.context);
