@@ -74,9 +74,7 @@ final class ArgumentCalls {
     synchronized (kernel) {
       KernelArguments arguments = kernel.arguments();
       Resource named =
-          bytes == Sizeof.POINTER && bits != 0
-              ? named(arguments.role(index), index, bits, given)
-              : null;
+          bytes == Sizeof.POINTER ? named(arguments.role(index), index, bits, given) : null;
       if (named != null && !named.acquire()) {
         throw named.released(named.kind.invalid);
       }
@@ -91,10 +89,10 @@ final class ArgumentCalls {
 
   /** A driver follows whatever stands where the kernel takes a handle. */
   private static Resource named(Role role, int index, long bits, Resource given) {
-    if (role == Role.VALUE) {
+    if (role == Role.VALUE || (role == Role.BUFFER && bits == 0)) {
       return given;
     }
-    Kind kind = role == Role.MEMORY ? Kind.MEMORY : Kind.SAMPLER;
+    Kind kind = role == Role.SAMPLER ? Kind.SAMPLER : Kind.MEMORY;
     Resource named = given != null ? given : kind.find(bits);
     if (named == null || named.kind != kind) {
       throw Failure.because(
@@ -115,8 +113,9 @@ final class ArgumentCalls {
       synchronized (kernel) {
         KernelArguments arguments = kernel.arguments();
         if (Pointer.isNull(value)) {
+          // That asks for local memory, or sets a buffer to null.
           return arguments.note(
-              OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, null);
+              OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, bytes);
         }
         long address =
             isVectorOfThree(arguments, index, bytes, value)

@@ -272,7 +272,7 @@ final class Call implements AutoCloseable {
     if (blocking) {
       Loans.collect();
       HeapMirror.afterWait(status == CL_SUCCESS ? queue : 0);
-      Notices.settle();
+      EventCallback.settle();
     }
     return Failure.check(status);
   }

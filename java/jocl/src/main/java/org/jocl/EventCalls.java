@@ -2,8 +2,6 @@ package org.jocl;
 
 import static org.jocl.CL.*;
 
-import cleat.internal.opencl.Callbacks;
-import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 
@@ -66,7 +64,10 @@ final class EventCalls {
 
   static int clSetUserEventStatus(Call call, cl_event event, int execution_status) {
     int status = OpenCL.clSetUserEventStatus(call.use(event, Kind.EVENT).address, execution_status);
-    Notices.settle();
+    if (execution_status < CL_COMPLETE) {
+      EventCallback.fireFailed();
+    }
+    EventCallback.settle();
     return status;
   }
 
@@ -80,32 +81,6 @@ final class EventCalls {
     if (pfn_notify == null) {
       return CL_INVALID_VALUE;
     }
-    // The program may release its handle, or fill it in anew, before the callback.
-    cl_event kept = new cl_event();
-    kept.bind(resource);
-    resource.acquire();
-    Notices.expect(1);
-    Runnable forget =
-        () -> {
-          Notices.expect(-1);
-          resource.drop();
-        };
-    Callbacks.Handler handler =
-        (address, reached, unused) -> {
-          try {
-            HeapMirror.afterWait(0);
-            Notices.run(() -> pfn_notify.function(kept, (int) reached, user_data));
-          } finally {
-            forget.run();
-          }
-        };
-    long token = Callbacks.register(Mode.ONCE, handler);
-    int status =
-        OpenCL.clSetEventCallback(
-            resource.address, command_exec_callback_type, Callbacks.EVENT, token);
-    if (status != CL_SUCCESS && Callbacks.cancel(token)) {
-      forget.run();
-    }
-    return status;
+    return new EventCallback(resource, pfn_notify, user_data).register(command_exec_callback_type);
   }
 }

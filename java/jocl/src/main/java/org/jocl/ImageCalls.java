@@ -23,6 +23,9 @@ final class ImageCalls {
     if (image_desc == null) {
       throw Failure.of(CL_INVALID_IMAGE_DESCRIPTOR);
     }
+    if ((image_desc.num_mip_levels | image_desc.num_samples) != 0 && Queries.isPocl(owner)) {
+      throw Failure.because(CL_INVALID_IMAGE_DESCRIPTOR, "PoCL has no mipmaps or multisampling");
+    }
     cl_mem buffer = image_desc.buffer;
     Resource storage =
         buffer == null || buffer.nativePointer == 0 ? null : call.use(buffer, Kind.MEMORY);

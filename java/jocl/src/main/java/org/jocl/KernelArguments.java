@@ -19,15 +19,19 @@ final class KernelArguments {
 
   /** What a kernel takes a pointer-sized argument for. */
   enum Role {
-    MEMORY,
+    BUFFER,
+    IMAGE,
     SAMPLER,
     /** Or unknown. */
     VALUE
   }
 
+  /** Every device of OpenCL's full profile has this much, so less needs no query. */
+  private static final long MIN_LOCAL_BYTES = 16 << 10;
+
   private final long kernel;
 
-  /** For each argument a Resource, a Pointer or null. */
+  /** For each argument a Resource, a Pointer, the bytes of local memory as a Long, or null. */
   private @Nullable Object[] targets = {};
 
   private @Nullable Role[] roles = {};
@@ -48,17 +52,34 @@ final class KernelArguments {
   }
 
   /** Keeps the arguments alive for a launch. */
-  void use(Call call) {
+  void use(Call call, long queue) {
+    long localBytes = 0;
     for (int i = 0; i < targets.length; i++) {
       try {
         if (targets[i] instanceof Resource resource) {
           call.operand(call.use(resource, CL_INVALID_KERNEL_ARGS));
         } else if (targets[i] instanceof Pointer pointer) {
           call.lend(pointer);
+        } else if (targets[i] instanceof Long bytes) {
+          localBytes += Math.min(bytes, Integer.MAX_VALUE);
         }
       } catch (Failure released) {
         throw Failure.because(CL_INVALID_KERNEL_ARGS, "argument " + i + " has been released");
       }
+    }
+    if (localBytes > MIN_LOCAL_BYTES) {
+      checkLocal(localBytes, queue);
+    }
+  }
+
+  /** PoCL does not check, and ends the process as the kernel starts. */
+  private static void checkLocal(long bytes, long queue) {
+    long device = Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE);
+    long most = Queries.word(Shortcuts.DEVICE, device, CL_DEVICE_LOCAL_MEM_SIZE);
+    if (most > 0 && bytes > most) {
+      throw Failure.because(
+          CL_OUT_OF_RESOURCES,
+          "the arguments take more than the device's " + most + " bytes of local memory");
     }
   }
 
@@ -87,14 +108,18 @@ final class KernelArguments {
       return Queries.isPocl(Queries.word(Shortcuts.KERNEL, kernel, CL_KERNEL_CONTEXT))
               && note(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index, null)
                   == CL_SUCCESS
-          ? Role.MEMORY
+          ? Role.BUFFER
           : Role.VALUE;
     }
-    if (typeName(index).equals("sampler_t")) {
+    String type = typeName(index);
+    if (type.equals("sampler_t")) {
       return Role.SAMPLER;
     }
+    if (type.matches("image[123]d\\w*_t")) {
+      return Role.IMAGE;
+    }
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT
-        ? Role.MEMORY
+        ? Role.BUFFER
         : Role.VALUE;
   }
 }

@@ -107,7 +107,7 @@ final class KernelCalls {
     long global = call.sizes(global_work_size, work_dim, CL_INVALID_GLOBAL_WORK_SIZE);
     long local = call.sizes(local_work_size, work_dim, CL_INVALID_WORK_GROUP_SIZE);
     synchronized (target) {
-      target.arguments().use(call);
+      target.arguments().use(call, queue);
       return OpenCL.clEnqueueNDRangeKernel(
           queue,
           target.address,
@@ -131,7 +131,7 @@ final class KernelCalls {
     long queue = call.queue(command_queue);
     Resource target = Resource.of(kernel, Kind.KERNEL, CL_INVALID_KERNEL);
     synchronized (target) {
-      target.arguments().use(call);
+      target.arguments().use(call, queue);
       return OpenCL.clEnqueueTask(
           queue,
           target.address,

@@ -7,7 +7,6 @@ import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -19,15 +18,9 @@ import org.jspecify.annotations.NullMarked;
 final class Notices {
   private static final long PATIENCE_MS = 100;
 
-  private static final AtomicInteger EVENT_CALLBACKS = new AtomicInteger();
   private static final ThreadLocal<Boolean> IN_CALLBACK = new ThreadLocal<>();
 
   private Notices() {}
-
-  /** Counts the event callbacks that are registered, and have not yet returned. */
-  static void expect(int change) {
-    EVENT_CALLBACKS.addAndGet(change);
-  }
 
   /** Runs a program's callback, whose own calls must not wait for the ones behind it. */
   static void run(Runnable callback) {
@@ -45,13 +38,6 @@ final class Notices {
       Callbacks.cancel(token);
     }
     return status;
-  }
-
-  /** Waits for event callbacks that are due. */
-  static void settle() {
-    if (EVENT_CALLBACKS.get() > 0) {
-      drain();
-    }
   }
 
   /** Callbacks run in order, so this posts one of its own, as a driver would, and awaits that. */

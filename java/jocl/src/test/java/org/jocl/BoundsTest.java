@@ -263,6 +263,33 @@ class BoundsTest extends OnDevice {
   }
 
   @Test
+  void a_kernel_gets_no_null_image_or_sampler_and_no_more_local_memory_than_there_is() {
+    assertFails(
+        CL_INVALID_MEM_OBJECT,
+        () -> clSetKernelArg(s.kernel("sample"), 0, 8, Pointer.to(new cl_mem())));
+    assertFails(
+        CL_INVALID_SAMPLER,
+        () -> clSetKernelArg(s.kernel("sample"), 1, 8, Pointer.to(new cl_sampler())));
+    cl_kernel sum = s.kernel("sum");
+    clSetKernelArg(sum, 0, 8, Pointer.to(s.upload(1, 2, 3, 4)));
+    clSetKernelArg(sum, 1, 1 << 30, null);
+    clSetKernelArg(sum, 2, 8, Pointer.to(new cl_mem()));
+    assertFails(CL_OUT_OF_RESOURCES, () -> launch(sum));
+  }
+
+  @Test
+  void mipmaps_need_a_driver_that_has_them() {
+    cl_image_desc desc = new cl_image_desc();
+    desc.image_type = CL_MEM_OBJECT_IMAGE1D;
+    desc.image_width = 4;
+    desc.num_mip_levels = 2;
+    Assumptions.assumeTrue(Queries.isPocl(s.context.getNativePointer()), "the driver is not PoCL");
+    assertFails(
+        CL_INVALID_IMAGE_DESCRIPTOR,
+        () -> clCreateImage(s.context, 0, Images.format(), desc, null, null));
+  }
+
+  @Test
   void a_made_up_platform_is_refused() {
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL_CONTEXT_PLATFORM, 255);

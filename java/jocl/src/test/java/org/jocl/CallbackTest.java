@@ -59,6 +59,21 @@ class CallbackTest extends OnDevice {
   }
 
   @Test
+  void callbacks_hear_of_a_failed_event_whenever_they_were_set() throws InterruptedException {
+    BlockingQueue<Integer> heard = new LinkedBlockingQueue<>();
+    EventCallbackFunction callback = (event, status, data) -> heard.add(status);
+    cl_event[] failing = {clCreateUserEvent(s.context, null)};
+    cl_event behind = new cl_event();
+    clEnqueueMarkerWithWaitList(
+        clCreateCommandQueue(s.context, s.device, 0, null), 1, failing, behind);
+    clSetEventCallback(failing[0], CL_COMPLETE, callback, null);
+    clSetEventCallback(behind, CL_COMPLETE, callback, null);
+    clSetUserEventStatus(failing[0], -5);
+    clSetEventCallback(failing[0], CL_COMPLETE, callback, null);
+    assertThat(List.of(heard.take(), heard.take(), heard.take())).allMatch(status -> status < 0);
+  }
+
+  @Test
   void a_native_kernel_runs_in_its_turn() {
     long abilities =
         number(
