@@ -179,14 +179,16 @@ static void print_argument(const char *fields) {
 }
 
 static void print_limits(cl_kernel kernel, cl_device_id device) {
-    cl_api_clGetKernelWorkGroupInfo ask = cleat_opencl()->clGetKernelWorkGroupInfo;
+    const cl_icd_dispatch *cl = cleat_opencl();
     size_t most = 0, multiple = 0, required[3] = {0};
     cl_ulong local_bytes = 0, private_bytes = 0;
-    ask(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
-    ask(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple, &multiple, NULL);
-    ask(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
-    ask(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
-    ask(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes, NULL);
+    cl->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+    cl->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof multiple,
+                                 &multiple, NULL);
+    cl->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+    cl->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
+    cl->clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes,
+                                 NULL);
     printf("    work-group: at most %zu items, best in multiples of %zu", most, multiple);
     if (required[0])
         printf("; it requires %zu x %zu x %zu", required[0], required[1], required[2]);
