@@ -184,7 +184,7 @@ void race(const std::string &group, const std::string &work, const std::string &
     std::vector<Times> theirs(rivals.size());
     auto median = [&](size_t rival) { return theirs[rival][theirs[rival].size() / 2]; };
     size_t best = 0;
-    while (ours.size() < 3 || (ours.size() < 21 && ours.size() * median(best) < 500)) {
+    while (ours.size() < 3 || (ours.size() < 21 && ours.size() * median(best) < 1500)) {
         ours.push_back(time(cleat));
         for (size_t i = 0; i < rivals.size(); i++) {
             if (theirs[i].empty() || theirs[i].front() < 1.5 * median(best))

@@ -130,8 +130,8 @@ TEST(a_text_may_be_longer_than_4_gib) {
     char *text = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     assert_true(text != MAP_FAILED);
     madvise(text, bytes, MADV_HUGEPAGE);
-    const char *word = "a needle of some length";
-    size_t length = strlen(word);
+    const char word[] = "a needle of some length";
+    const size_t length = sizeof word - 1;
     const cleat_match expected[] = {{border - 3, border - 3 + length, 0}, {bytes - length, bytes, 0}};
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         memcpy(text + expected[i].start, word, length);

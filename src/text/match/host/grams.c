@@ -84,10 +84,6 @@ static void add_short_word(cleat_sieve *sieve, const uint8_t *word, size_t lengt
 }
 
 static void add_word(cleat_sieve *sieve, const uint8_t *word, size_t length) {
-    if (length < GRAM_BYTES) {
-        add_short_word(sieve, word, length);
-        return;
-    }
     const uint8_t *offsets = sieve->offsets;
     size_t last = length - GRAM_BYTES;
     unsigned class = (last >= offsets[A]) + (last >= offsets[B]) + (last >= offsets[D]);
@@ -118,8 +114,13 @@ bool cleat_sieve_init_grams(cleat_sieve *sieve, const cleat_dictionary *dictiona
         return false;
     choose_offsets(sieve, dictionary);
     sieve->pairs = has_short_words ? sieve->table + sieve->table_mask + 1 : NULL;
-    for (uint32_t rank = 1; rank <= dictionary->count; rank++)
-        add_word(sieve, dictionary->bytes + dictionary->words[rank].offset, dictionary->words[rank].length);
+    for (uint32_t rank = 1; rank <= dictionary->count; rank++) {
+        const cleat_word *word = &dictionary->words[rank];
+        if (has_short_words && word->length < GRAM_BYTES)
+            add_short_word(sieve, dictionary->bytes + word->offset, word->length);
+        else
+            add_word(sieve, dictionary->bytes + word->offset, word->length);
+    }
     sieve->mark = mark_grams;
 #ifdef __x86_64__
     if (isa >= CLEAT_ISA_AVX2)

@@ -66,8 +66,7 @@ static bool make_room(builder *build) {
     if (build->end + SLACK_CELLS <= trie->cell_count)
         return true;
     size_t count = (build->end + 2 * SLACK_CELLS) / 64 * 64;
-    size_t likely = count + CELLS_PER_WORD * (size_t)build->dictionary->count;
-    if (count > trie->capacity && (count >= NO_PARENT || !grow(build, cleat_max(likely, 2 * trie->capacity))))
+    if (count > trie->capacity && (count >= NO_PARENT || !grow(build, 2 * count)))
         return false;
     for (size_t cell = trie->cell_count; cell < count; cell++) {
         trie->cells[cell] = (cleat_trie_cell){0, NO_PARENT};
@@ -149,7 +148,7 @@ static cleat_status build_levels(builder *build) {
     build->first_free = build->end = BYTE_VALUES;
     size_t widest = (size_t)dictionary->count + 1;
     branch *levels = cleat_allocate(2 * widest * sizeof *levels);
-    bool has_room = levels && make_room(build);
+    bool has_room = levels && grow(build, 4 * SLACK_CELLS + CELLS_PER_WORD * widest) && make_room(build);
     if (has_room)
         levels[0] = (branch){CLEAT_TRIE_ROOT, 1, dictionary->count + 1};
 
