@@ -32,6 +32,12 @@ final class Arguments {
   private final Slot[] slots;
   private CLSharedMemory[] indirect = {};
 
+  // A launch skips its checks if it is on the same queue as the last, only numbers have changed,
+  // and
+  // nothing in the context has closed.
+  private long checkedQueue;
+  private long checkedAt;
+
   Arguments(
       CLContext context, long kernel, String name, long ownLocalBytes, List<Parameter> parameters) {
     this.context = context;
@@ -66,12 +72,12 @@ final class Arguments {
     if (status != 0) {
       throw Errors.of(status, "setting " + slot.parameter);
     }
-    // Storing a reference costs a barrier, and most calls change only a number.
-    if (slot.resource != resource) {
+    if (slot.resource != resource || slot.localBytes != local || !slot.isSet) {
       slot.resource = resource;
+      slot.localBytes = local;
+      slot.isSet = true;
+      checkedQueue = 0;
     }
-    slot.localBytes = local;
-    slot.isSet = true;
   }
 
   /** Sets all, or throws with none changed. */
@@ -134,10 +140,10 @@ final class Arguments {
       takeNumber(index, Kind.SHORT, number, "Character", apply);
     } else if (value instanceof Byte number) {
       takeNumber(index, Kind.BYTE, number, "Byte", apply);
-    } else if (value instanceof CLValue composite) {
+    } else if (value instanceof Values.Settled composite) {
       slot.parameter.check(composite);
       if (apply) {
-        setBytes(index, slot, Values.bytesOf(composite));
+        setBytes(index, slot, composite.bytes);
       }
     } else if (value instanceof LocalMemory local) {
       slot.parameter.check(Kind.LOCAL, value);
@@ -206,22 +212,36 @@ final class Arguments {
           OpenCL.clSetKernelExecInfo(kernel, 0x11B6, bytes, pointers), "declaring shared memory");
     }
     indirect = memories.toArray(CLSharedMemory[]::new);
+    checkedQueue = 0;
   }
 
   /** Throws unless the kernel can be launched on this queue. */
   void prepare(CLCommandQueue queue) {
+    // Read first: whatever closes after the checks below changes it again.
+    long closings = context.kernelLocks.closings();
+    if (closings != checkedAt || queue.address != checkedQueue) {
+      checkAll(queue);
+      checkedAt = closings;
+      checkedQueue = queue.address;
+    }
+  }
+
+  private void checkAll(CLCommandQueue queue) {
+    checkResourcesOpen();
     long localBytes = ownLocalBytes;
     for (Slot slot : slots) {
       if (!slot.isSet) {
         throw new IllegalStateException(slot.parameter + " has not been set");
       }
       localBytes += slot.localBytes;
-      if (slot.resource != null) {
-        use(slot.resource, queue);
+      if (slot.resource instanceof CLSharedMemory memory) {
+        memory.lastUse.usedOn(queue.address);
+      } else if (slot.resource instanceof CLSampler sampler) {
+        sampler.lastUse.usedOn(queue.address);
       }
     }
     for (CLSharedMemory memory : indirect) {
-      use(memory, queue);
+      memory.lastUse.usedOn(queue.address);
     }
     // Some drivers end the process instead.
     if (localBytes > queue.localMemoryBytes) {
@@ -233,17 +253,6 @@ final class Arguments {
               + " bytes of local memory, and the device has "
               + queue.localMemoryBytes,
           Errors.OUT_OF_RESOURCES);
-    }
-  }
-
-  private void use(CLResource resource, CLCommandQueue queue) {
-    if (resource.isClosed()) {
-      checkResourcesOpen();
-    }
-    if (resource instanceof CLSharedMemory memory) {
-      memory.lastUse.usedOn(queue.address);
-    } else if (resource instanceof CLSampler sampler) {
-      sampler.lastUse.usedOn(queue.address);
     }
   }
 

@@ -151,17 +151,20 @@ final class BufferCommands {
       return CLMapping.empty(c, mode);
     }
     long address =
-        OpenCL.clEnqueueMapBuffer(
-            c.queue,
-            memory,
-            0,
-            mode.bits,
-            offset,
-            bytes,
-            c.waitCount,
-            c.waits,
-            c.eventOut,
-            c.statusOut());
+        c.owner.context.pendingMaps.map(
+            c,
+            () ->
+                OpenCL.clEnqueueMapBuffer(
+                    c.queue,
+                    memory,
+                    0,
+                    mode.bits,
+                    offset,
+                    bytes,
+                    c.waitCount,
+                    c.waits,
+                    c.eventOut,
+                    c.statusOut()));
     return CLMapping.ofMemory(c, memory, address, mode, CLMapping.Layout.linear(bytes));
   }
 }

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 final class Builds implements AutoCloseable {
   private static final String STRINGS_HEADER = "cleat/strings.h";
 
+  private static final String ARGUMENT_INFO = " -cl-kernel-arg-info";
+
   private final CLContext context;
   private final Call call;
 
@@ -56,7 +58,7 @@ final class Builds implements AutoCloseable {
             headers.keySet().stream()
                 .mapToLong(name -> call.text(name, "a header's name"))
                 .toArray());
-    long flags = call.text(options.concat(" -cl-kernel-arg-info"), "the options");
+    long flags = call.text(options.concat(ARGUMENT_INFO), "the options");
     return finish(
         program,
         OpenCL.clCompileProgram(program, 0, 0, flags, headers.size(), texts, names, 0, 0),
@@ -85,7 +87,7 @@ final class Builds implements AutoCloseable {
             context.address,
             0,
             0,
-            call.text(options, "the options"),
+            lastOptions(options),
             parts.size(),
             call.useAll(parts),
             0,
@@ -152,9 +154,17 @@ final class Builds implements AutoCloseable {
         draft(
             OpenCL.clCreateProgramWithBuiltInKernels(
                 context.address, context.devices().size(), devices(), list, call.statusOut()));
-    // By the specification it needs no build, but PoCL's does.
-    int unused = OpenCL.clBuildProgram(program, 0, 0, 0, 0, 0);
-    return finish(program, 0, "loading", "");
+    // By the specification it needs no build.
+    return isPocl() ? buildDraft(program, "") : finish(program, 0, "loading", "");
+  }
+
+  private boolean isPocl() {
+    return context.device().platform().isPocl();
+  }
+
+  /** PoCL describes arguments only if the last step asked it to, where others refuse the option. */
+  private long lastOptions(String options) {
+    return call.text(isPocl() ? options.concat(ARGUMENT_INFO) : options, "the options");
   }
 
   private long devices() {
@@ -169,10 +179,7 @@ final class Builds implements AutoCloseable {
 
   private CLProgram buildDraft(long program, String options) {
     return finish(
-        program,
-        OpenCL.clBuildProgram(program, 0, 0, call.text(options, "the options"), 0, 0),
-        "building",
-        "");
+        program, OpenCL.clBuildProgram(program, 0, 0, lastOptions(options), 0, 0), "building", "");
   }
 
   private CLProgram finish(long program, int status, String action, String source) {

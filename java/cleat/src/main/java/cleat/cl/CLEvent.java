@@ -33,6 +33,7 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
   static final int COMPLETE = 0;
   static final int CONTEXT = 0x11D4;
   private static final int QUEUED = 3;
+  private static final int USER_COMMAND = 0x1204;
   private static final int COMMAND_TYPE = 0x11D1;
   private static final int EXECUTION_STATUS = 0x11D3;
   private static final Status[] STATUSES = Status.values();
@@ -85,6 +86,14 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
     return status == Shortcuts.NO_NUMBER ? Errors.OUT_OF_RESOURCES : (int) status;
   }
 
+  /** Whether a raw event is of a command that is submitted or running. */
+  static boolean isOnDevice(long event) {
+    int status = statusOf(event);
+    return status > COMPLETE
+        && status < QUEUED
+        && Shortcuts.number(Shortcuts.EVENT, event, 0, COMMAND_TYPE, Integer.BYTES) != USER_COMMAND;
+  }
+
   /** Blocks until a raw event has completed, and throws if it fails. */
   static void await(long event) {
     int result;
@@ -125,7 +134,10 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
     return code < 0 ? Status.FAILED : STATUSES[QUEUED - Math.min(code, QUEUED)];
   }
 
-  /** OpenCL's {@code CL_COMMAND_*} code. A large transfer of an array shows as a marker. */
+  /**
+   * OpenCL's {@code CL_COMMAND_*} code. Where Cleat stands in for the driver, it is a marker's or a
+   * fill's.
+   */
   public final int commandType() {
     try (Call call = new Call(this)) {
       return (int) Info.number(Shortcuts.EVENT, last, 0, COMMAND_TYPE, Integer.BYTES);

@@ -275,19 +275,22 @@ public final class CLImage extends CLMemory {
       long rowOut = c.scratch.word(0);
       long sliceOut = c.scratch.word(0);
       long pixels =
-          OpenCL.clEnqueueMapImage(
-              c.queue,
-              c.use(this, "the image"),
-              0,
-              mode.bits,
-              region.origin(c.scratch),
-              region.size(c.scratch),
-              rowOut,
-              sliceOut,
-              c.waitCount,
-              c.waits,
-              c.eventOut,
-              c.statusOut());
+          c.owner.context.pendingMaps.map(
+              c,
+              () ->
+                  OpenCL.clEnqueueMapImage(
+                      c.queue,
+                      c.use(this, "the image"),
+                      0,
+                      mode.bits,
+                      region.origin(c.scratch),
+                      region.size(c.scratch),
+                      rowOut,
+                      sliceOut,
+                      c.waitCount,
+                      c.waits,
+                      c.eventOut,
+                      c.statusOut()));
       long width = region.width() * pixelBytes();
       // The rows of a 1D array are its slices, and a pitch that does not apply is 0.
       long row =

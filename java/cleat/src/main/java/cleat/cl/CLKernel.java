@@ -39,7 +39,7 @@ public final class CLKernel extends CLResource {
   static final int CONTEXT = 0x1193;
   private static final int LOCAL_BYTES = 0x11B2;
 
-  final Object lock;
+  final KernelLock lock;
   final Arguments arguments;
   private final Description description;
 
@@ -51,7 +51,7 @@ public final class CLKernel extends CLResource {
       List<Parameter> parameters,
       long localBytes) {}
 
-  private CLKernel(CLContext context, long address, Description description, Object lock) {
+  private CLKernel(CLContext context, long address, Description description, KernelLock lock) {
     super(context, address, Shortcuts.KERNEL, lifetime(context, address, description.name, lock));
     this.lock = lock;
     this.description = description;
@@ -60,7 +60,7 @@ public final class CLKernel extends CLResource {
             context, address, description.name, description.localBytes, description.parameters);
   }
 
-  private static Lifetime lifetime(CLContext context, long address, String name, Object lock) {
+  private static Lifetime lifetime(CLContext context, long address, String name, KernelLock lock) {
     KernelLocks locks = context.kernelLocks;
     return Lifetime.in(
         context,
@@ -162,26 +162,37 @@ public final class CLKernel extends CLResource {
 
   /** As {@link #setArg(int, int)}, for any kind of argument. */
   public CLKernel setArg(int index, Object value) {
-    synchronized (lock) {
+    Object settled = Values.settled(value);
+    lock.lock();
+    try {
       checkOpen();
-      arguments.take(index, value, true);
+      arguments.take(index, settled, true);
+    } finally {
+      lock.unlock();
     }
     return this;
   }
 
   /** Sets every argument, or none. Returns this kernel. */
   public CLKernel setArgs(Object... values) {
-    synchronized (lock) {
+    Object[] settled = Values.allSettled(values);
+    lock.lock();
+    try {
       checkOpen();
-      arguments.setAll(values);
+      arguments.setAll(settled);
+    } finally {
+      lock.unlock();
     }
     return this;
   }
 
   private CLKernel setNumber(int index, Kind kind, long bits, String kindName) {
-    synchronized (lock) {
+    lock.lock();
+    try {
       checkOpen();
       arguments.setNumber(index, kind, bits, kindName);
+    } finally {
+      lock.unlock();
     }
     return this;
   }
@@ -193,9 +204,12 @@ public final class CLKernel extends CLResource {
     if (all.isEmpty()) {
       throw new IllegalArgumentException("name at least one shared memory");
     }
-    synchronized (lock) {
+    lock.lock();
+    try {
       checkOpen();
       arguments.setIndirect(all);
+    } finally {
+      lock.unlock();
     }
     return this;
   }
@@ -206,11 +220,14 @@ public final class CLKernel extends CLResource {
     Arguments snapshot = new Arguments(context, 0, name(), 0, description.parameters);
     long clone;
     try (Call call = new Call(this)) {
-      synchronized (lock) {
+      lock.lock();
+      try {
         arguments.checkResourcesOpen();
         clone =
             call.made(OpenCL.clCloneKernel(address, call.statusOut()), "copying kernel " + name());
         snapshot.copyFrom(arguments);
+      } finally {
+        lock.unlock();
       }
     }
     CLKernel copy = new CLKernel(context, clone, description, context.kernelLocks.add());
@@ -247,8 +264,11 @@ public final class CLKernel extends CLResource {
     context.checkHas(device);
     try (Call call = new Call(this)) {
       long id = call.use(device);
-      synchronized (lock) {
+      lock.lock();
+      try {
         return Info.words(Info.bytes(Shortcuts.WORK_GROUP, address, id, param));
+      } finally {
+        lock.unlock();
       }
     }
   }

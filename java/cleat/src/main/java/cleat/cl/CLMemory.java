@@ -60,7 +60,7 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
 
   private static Lifetime lifetime(CLContext context, long address, String what) {
     KernelLocks kernelLocks = context.kernelLocks;
-    return Lifetime.in(
+    return Lifetime.ofArgument(
         context,
         address,
         what,

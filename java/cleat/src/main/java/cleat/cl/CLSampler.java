@@ -42,7 +42,7 @@ public final class CLSampler extends CLResource {
         context,
         address,
         Shortcuts.SAMPLER,
-        Lifetime.in(
+        Lifetime.ofArgument(
             context,
             address,
             "the sampler",

@@ -51,7 +51,8 @@ public final class CLSharedMemory extends CLResource {
           OpenCL.clSVMFree(context, address);
           OpenCL.clReleaseContext(context);
         };
-    return Lifetime.in(owner, address, "the shared memory", unused -> lastUse.thenFree(free));
+    return Lifetime.ofArgument(
+        owner, address, "the shared memory", unused -> lastUse.thenFree(free));
   }
 
   static CLSharedMemory allocate(CLContext context, long bytes, Kind kind) {
@@ -187,7 +188,7 @@ public final class CLSharedMemory extends CLResource {
           new Unmapper(
               c,
               mapped,
-              (on, at, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, 1, waits, out),
+              (on, at, count, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, count, waits, out),
               held::release);
       return CLMapping.of(c, mapped, start, mode, CLMapping.Layout.linear(size), unmapper);
     }

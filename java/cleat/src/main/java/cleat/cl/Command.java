@@ -105,15 +105,12 @@ final class Command extends Call {
   }
 
   int enqueuePause() {
-    if (waitCount == 0 && owner.isOutOfOrder()) {
-      waitOnly(completedEvent());
+    if (!owner.isOutOfOrder()) {
+      return OpenCL.clEnqueueMarkerWithWaitList(queue, waitCount, waits, eventOut);
     }
-    return OpenCL.clEnqueueMarkerWithWaitList(queue, waitCount, waits, eventOut);
-  }
-
-  private long completedEvent() {
-    use(owner.context);
-    return owner.context.state.completedEvent();
+    // Here a marker may wait for every earlier command, and so for a user event that is set later.
+    return OpenCL.clEnqueueFillBuffer(
+        queue, owner.state.spareByte(), scratch.word(0), 1, 0, 1, waitCount, waits, eventOut);
   }
 
   /**

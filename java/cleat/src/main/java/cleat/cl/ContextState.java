@@ -3,7 +3,6 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Core;
 import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.Scratch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ final class ContextState {
   private final List<CLDevice> devices;
   private final long errorToken;
   private final Map<Long, Long> engines = new HashMap<>();
-  private long completedEvent;
 
   /** {@code errorToken} is that of the context's error callback, or 0. */
   ContextState(long context, List<CLDevice> devices, long errorToken) {
@@ -37,25 +35,9 @@ final class ContextState {
     }
   }
 
-  /** Something to wait for, where an empty wait list would mean everything. */
-  synchronized long completedEvent() {
-    if (completedEvent == 0) {
-      try (Scratch scratch = Scratch.open()) {
-        long status = scratch.word(0);
-        long event = OpenCL.clCreateUserEvent(context, status);
-        Errors.check(scratch.getInt(status), "creating a user event");
-        OpenCL.clSetUserEventStatus(event, CLEvent.COMPLETE);
-        completedEvent = event;
-      }
-    }
-    return completedEvent;
-  }
-
   synchronized void free() {
     engines.values().forEach(Core::closeEngine);
-    if (completedEvent != 0) {
-      OpenCL.clReleaseEvent(completedEvent);
-    }
+
     OpenCL.clReleaseContext(context);
     devices.forEach(CLDevice::close);
     if (errorToken != 0) {

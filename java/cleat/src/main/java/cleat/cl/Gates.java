@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Gates {
   private static final int MIN_SWEEP = 64;
+  private static final long CALM_STEP_NANOS = 100_000;
+  private static final long MAX_CALM_NANOS = 200_000_000;
 
   /** A driver may cancel a chain of commands by recursion. */
   private static final int STACK_BYTES_PER_COMMAND = 1024;
@@ -34,14 +37,14 @@ final class Gates {
   private final AtomicInteger unset = new AtomicInteger();
   private final List<Held> held = new ArrayList<>();
   private final KernelLocks kernelLocks;
-  private final boolean keepsFailedEvents;
+  private final boolean isFragile;
   private volatile boolean everFailed;
   private int sweepAt = MIN_SWEEP;
 
-  /** {@code keepsFailedEvents} is for a driver that may touch one at any later time. */
-  Gates(KernelLocks kernelLocks, boolean keepsFailedEvents) {
+  /** {@code isFragile} is for PoCL, which may touch a failed event at any later time. */
+  Gates(KernelLocks kernelLocks, boolean isFragile) {
     this.kernelLocks = kernelLocks;
-    this.keepsFailedEvents = keepsFailedEvents;
+    this.isFragile = isFragile;
   }
 
   /** One user event, with a reference of its own until it is set. */
@@ -59,9 +62,7 @@ final class Gates {
         return false;
       }
       try {
-        Errors.check(
-            status < 0 ? fail(event, status) : OpenCL.clSetUserEventStatus(event, status),
-            "setting a user event");
+        Errors.check(status < 0 ? fail(event, status) : complete(event), "setting a user event");
       } finally {
         OpenCL.clReleaseEvent(event);
         subtract();
@@ -94,7 +95,7 @@ final class Gates {
    * Whether the library's own commands, whose events are not held, should keep out of the queues.
    */
   boolean endangerOthers() {
-    return keepsFailedEvents && anyUnset();
+    return isFragile && anyUnset();
   }
 
   Gate create(long context, Call call) {
@@ -148,7 +149,7 @@ final class Gates {
   /** Lets go of what has ended, or of everything if nothing can be cancelled any more. */
   private synchronized void sweep() {
     // Some drivers take their time to cancel.
-    boolean safe = !anyUnset() && !everFailed;
+    boolean safe = !anyUnset() && (isFragile || !everFailed);
     held.removeIf(command -> letGo(command, safe));
     sweepAt = Math.max(MIN_SWEEP, 2 * held.size());
   }
@@ -161,16 +162,45 @@ final class Gates {
     if (status < 0 && command.silent != null) {
       command.silent.lostCommand.set(true);
     }
-    if (status >= 0 || !keepsFailedEvents) {
+    if (status >= 0 || !isFragile) {
       OpenCL.clReleaseEvent(command.event);
     }
     return true;
+  }
+
+  /** Whether a queue's commands may have lost their order, as PoCL's do around a cancelled one. */
+  boolean everFailed() {
+    return everFailed;
+  }
+
+  private int complete(long event) {
+    enter();
+    try {
+      return OpenCL.clSetUserEventStatus(event, CLEvent.COMPLETE);
+    } finally {
+      leave();
+    }
+  }
+
+  /** PoCL runs a command that it is cancelling, if the one before it ends at that moment. */
+  private void awaitCalm() {
+    long deadline = System.nanoTime() + MAX_CALM_NANOS;
+    for (int calm = 0; calm < 2 && System.nanoTime() < deadline; calm = isCalm() ? calm + 1 : 0) {
+      LockSupport.parkNanos(CALM_STEP_NANOS);
+    }
+  }
+
+  private synchronized boolean isCalm() {
+    return held.stream().noneMatch(command -> CLEvent.isOnDevice(command.event));
   }
 
   private int fail(long event, int status) {
     failing.writeLock().lock();
     everFailed = true;
     try {
+      if (isFragile) {
+        awaitCalm();
+      }
       int commands;
       synchronized (this) {
         commands = held.size();

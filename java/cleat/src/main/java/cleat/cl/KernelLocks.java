@@ -2,6 +2,7 @@ package cleat.cl;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The locks of a context's kernels.
@@ -11,26 +12,38 @@ import java.util.concurrent.ConcurrentHashMap;
  * passes through every lock, and so outwaits the calls that saw it open.
  */
 final class KernelLocks {
-  private final Set<Object> locks = ConcurrentHashMap.newKeySet();
+  private final Set<KernelLock> locks = ConcurrentHashMap.newKeySet();
 
-  Object add() {
-    Object lock = new Object();
+  private final AtomicLong closings = new AtomicLong();
+
+  /** Changes after an object of the context has closed, and before it is freed. */
+  long closings() {
+    return closings.get();
+  }
+
+  void noteClosing() {
+    closings.incrementAndGet();
+  }
+
+  KernelLock add() {
+    KernelLock lock = new KernelLock();
     locks.add(lock);
     return lock;
   }
 
   /** Outwaits the calls on a kernel that has been closed. */
-  void remove(Object lock) {
-    synchronized (lock) {
-      locks.remove(lock);
-    }
+  void remove(KernelLock lock) {
+    passThrough(lock);
+    locks.remove(lock);
   }
 
-  @SuppressWarnings("EmptyBlock") // Having held the lock is the point.
   void passThrough() {
-    for (Object lock : locks) {
-      synchronized (lock) {
-      }
-    }
+    noteClosing();
+    locks.forEach(KernelLocks::passThrough);
+  }
+
+  private static void passThrough(KernelLock lock) {
+    lock.lock();
+    lock.unlock();
   }
 }

@@ -2,6 +2,7 @@ package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,9 +34,7 @@ final class LastUse {
     }
   }
 
-  /**
-   * For an object that has been closed. If a queue fails, nobody can tell when it is safe to run.
-   */
+  /** For an object that has been closed. If a queue refuses a marker, it is never safe to free. */
   void thenFree(Runnable free) {
     kernelLocks.passThrough();
     List<Long> used;
@@ -50,8 +49,12 @@ final class LastUse {
           }
         };
     for (long queue : used) {
-      afterAll(queue, countDown);
-      OpenCL.clReleaseCommandQueue(queue);
+      afterAll(
+          queue,
+          () -> {
+            OpenCL.clReleaseCommandQueue(queue);
+            countDown.run();
+          });
     }
     countDown.run();
   }
@@ -68,8 +71,15 @@ final class LastUse {
             marker,
             CLEvent.COMPLETE,
             status -> {
-              if (status == CLEvent.COMPLETE) {
+              if (status == CLEvent.COMPLETE && !gates.everFailed()) {
                 action.run();
+              } else {
+                // The marker then proves nothing. This blocks, as only user code may.
+                UserCode.execute(
+                    () -> {
+                      OpenCL.clFinish(queue);
+                      action.run();
+                    });
               }
             });
         OpenCL.clReleaseEvent(marker);

@@ -15,6 +15,26 @@ import org.jspecify.annotations.Nullable;
 final class Launches {
   private Launches() {}
 
+  static void enqueue1D(CLCommandQueue queue, CLKernel kernel, long global, long local) {
+    KernelLock lock = lockOf(queue, kernel);
+    lock.lock();
+    try {
+      if (global > 0
+          && global < Range.MAX_ITEMS
+          && local >= 0
+          && prepareQuick(queue, kernel, null)) {
+        int status = Shortcuts.enqueue1D(queue.address, kernel.address, global, local);
+        if (status != 0) {
+          throw Errors.of(status, action(kernel, range(1, global, 1, 1, local, 0, 0)));
+        }
+        return;
+      }
+    } finally {
+      lock.unlock();
+    }
+    launch(queue, kernel, range(1, global, 1, 1, local, 0, 0), null);
+  }
+
   /** Sizes beyond {@code dimensions} are 1 for the range, and 0 for the group. */
   static void enqueue(
       CLCommandQueue queue,
@@ -30,25 +50,22 @@ final class Launches {
     boolean automatic = (localX | localY | localZ) == 0;
     boolean plain =
         x * y * z > 0
-            && (automatic
-                || (localX > 0
-                    && (dimensions < 2 || localY > 0)
-                    && (dimensions < 3 || localZ > 0)));
-    synchronized (lockOf(queue, kernel)) {
+            && (automatic || (localX > 0 && localY > 0 && (dimensions < 3 || localZ > 0)));
+    KernelLock lock = lockOf(queue, kernel);
+    lock.lock();
+    try {
       if (plain && prepareQuick(queue, kernel, null)) {
         int status =
-            dimensions == 1
-                ? Shortcuts.enqueue1D(queue.address, kernel.address, x, localX)
-                : Shortcuts.enqueue(
-                    queue.address, kernel.address, dimensions, x, y, z, localX, localY, localZ);
+            Shortcuts.enqueue(
+                queue.address, kernel.address, dimensions, x, y, z, localX, localY, localZ);
         if (status != 0) {
           throw Errors.of(
               status, action(kernel, range(dimensions, x, y, z, localX, localY, localZ)));
         }
-        Reference.reachabilityFence(queue);
-        Reference.reachabilityFence(kernel);
         return;
       }
+    } finally {
+      lock.unlock();
     }
     launch(queue, kernel, range(dimensions, x, y, z, localX, localY, localZ), null);
   }
@@ -64,14 +81,17 @@ final class Launches {
   /** With null {@code values}, the arguments stay as they are. */
   static void launch(
       CLCommandQueue queue, CLKernel kernel, Range range, Object @Nullable [] values) {
-    synchronized (lockOf(queue, kernel)) {
+    KernelLock lock = lockOf(queue, kernel);
+    lock.lock();
+    try {
       if (!given(range).isEmpty() && prepareQuick(queue, kernel, values)) {
         try (Scratch scratch = Scratch.open()) {
           enqueueRange(scratch, queue.address, kernel, range, 0, 0, 0);
         }
-        Reference.reachabilityFence(queue);
         return;
       }
+    } finally {
+      lock.unlock();
     }
     try (Command c = new Command(queue, Command.NO_WAITS)) {
       c.forget(step(c, kernel, range, values), "the launch");
@@ -90,12 +110,16 @@ final class Launches {
   }
 
   private static int step(Command c, CLKernel kernel, Range range, Object @Nullable [] values) {
-    synchronized (lockOf(c.owner, kernel)) {
+    KernelLock lock = lockOf(c.owner, kernel);
+    lock.lock();
+    try {
       prepare(c.owner, kernel, values);
       if (!range.isEmpty()) {
         enqueueRange(c.scratch, c.queue, kernel, range, c.waitCount, c.waits, c.eventOut);
         return 0;
       }
+    } finally {
+      lock.unlock();
     }
     return c.enqueuePause();
   }
@@ -104,7 +128,7 @@ final class Launches {
     return Objects.requireNonNull(range, "the range is null");
   }
 
-  private static Object lockOf(CLCommandQueue queue, CLKernel kernel) {
+  private static KernelLock lockOf(CLCommandQueue queue, CLKernel kernel) {
     CLResource.checkBelongs(kernel, queue.context, "the kernel");
     return kernel.lock;
   }
@@ -121,6 +145,9 @@ final class Launches {
   private static void prepare(CLCommandQueue queue, CLKernel kernel, Object @Nullable [] values) {
     queue.checkOpen();
     kernel.checkOpen();
+    // From here on the lock keeps them from being freed, should the collector close them.
+    Reference.reachabilityFence(queue);
+    Reference.reachabilityFence(kernel);
     if (values != null) {
       kernel.arguments.setAll(values);
     }
@@ -152,7 +179,6 @@ final class Launches {
     if (status != 0) {
       throw Errors.of(status, action(kernel, range));
     }
-    Reference.reachabilityFence(kernel);
   }
 
   private static String action(CLKernel kernel, Range range) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Lifetime implements AutoCloseable {
   final Handle handle;
   private final @Nullable Children siblings;
+  private @Nullable KernelLocks kernelLocks;
   private final @Nullable Throwable origin;
   private @Nullable Runnable onClose;
   private volatile Cleaner.@Nullable Cleanable cleanable;
@@ -30,6 +31,13 @@ final class Lifetime implements AutoCloseable {
   /** Of an object that a context closes. {@code what} names it in errors: "the buffer". */
   static Lifetime in(CLContext context, long address, String what, LongConsumer free) {
     return new Lifetime(address, what, free, context.children);
+  }
+
+  /** As {@link #in}, for what a kernel may have as an argument. */
+  static Lifetime ofArgument(CLContext context, long address, String what, LongConsumer free) {
+    Lifetime lifetime = in(context, address, what, free);
+    lifetime.kernelLocks = context.kernelLocks;
+    return lifetime;
   }
 
   /** Of an object that no context closes. */
@@ -81,6 +89,9 @@ final class Lifetime implements AutoCloseable {
       }
     } finally {
       handle.close();
+      if (kernelLocks != null) {
+        kernelLocks.noteClosing();
+      }
       if (siblings != null) {
         siblings.remove(this);
       }

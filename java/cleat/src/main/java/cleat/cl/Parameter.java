@@ -109,13 +109,13 @@ final class Parameter {
     return kind.bytes;
   }
 
-  void check(CLValue value) {
+  void check(Values.Settled value) {
     boolean fits =
         kind == Kind.VECTOR
-            ? value.typeName().equals(type)
+            ? type.equals(value.typeName)
             : kind == Kind.OTHER_VALUE || kind == Kind.UNKNOWN;
     if (!fits) {
-      throw refuse(value);
+      throw refuse(value.className);
     }
   }
 

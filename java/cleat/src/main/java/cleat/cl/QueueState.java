@@ -12,6 +12,7 @@ final class QueueState {
   private final long context;
   private final long device;
   private long side;
+  private long spareByte;
 
   QueueState(long context, long device) {
     this.context = context;
@@ -26,6 +27,18 @@ final class QueueState {
     return side;
   }
 
+  /** A buffer that nothing reads. */
+  synchronized long spareByte() {
+    if (spareByte == 0) {
+      try (Scratch scratch = Scratch.open()) {
+        long status = scratch.word(0);
+        spareByte = OpenCL.clCreateBuffer(context, 0, 1, 0, status);
+        Errors.check(scratch.getInt(status), "creating a buffer");
+      }
+    }
+    return spareByte;
+  }
+
   static long createPlain(long context, long device) {
     try (Scratch scratch = Scratch.open()) {
       long status = scratch.word(0);
@@ -37,18 +50,21 @@ final class QueueState {
 
   Lifetime lifetime(CLContext owner, long address) {
     KernelLocks kernelLocks = owner.kernelLocks;
-    return Lifetime.in(
+    return Lifetime.ofArgument(
         owner,
         address,
         "the queue",
         queue -> {
           kernelLocks.passThrough();
-          freeSide();
+          free();
           OpenCL.clReleaseCommandQueue(queue);
         });
   }
 
-  private synchronized void freeSide() {
+  private synchronized void free() {
+    if (spareByte != 0) {
+      OpenCL.clReleaseMemObject(spareByte);
+    }
     if (side != 0) {
       OpenCL.clReleaseCommandQueue(side);
     }

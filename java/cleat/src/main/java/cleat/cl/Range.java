@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * launches nothing.
  */
 public final class Range {
+  static final long MAX_ITEMS = 1L << 62;
   private static final long[] NONE = {};
 
   final long[] global;
@@ -43,7 +44,7 @@ public final class Range {
   }
 
   static void check(long x, long y, long z) {
-    if ((x | y | z) < 0 || (double) x * y * z >= 0x1p62) {
+    if ((x | y | z) < 0 || (double) x * y * z >= MAX_ITEMS) {
       throw new IllegalArgumentException(
           "a range cannot have " + x + " x " + y + " x " + z + " items");
     }
@@ -72,7 +73,7 @@ public final class Range {
   private long[] checked(long[] given, long least, String what) {
     long[] values = given.clone();
     if (values.length != global.length
-        || Arrays.stream(values).anyMatch(v -> v < least || v >= 1L << 62)) {
+        || Arrays.stream(values).anyMatch(v -> v < least || v >= MAX_ITEMS)) {
       throw new IllegalArgumentException(
           "the "
               + what

@@ -6,12 +6,13 @@ import java.util.function.LongConsumer;
 
 /** Undoes a map command, on raw handles that it keeps alive. */
 final class Unmapper implements LongConsumer {
-  /** The driver's call, which waits for one event. */
+  /** The driver's call, with a wait list. */
   interface Unmap {
-    int enqueue(long queue, long address, long waits, long eventOut);
+    int enqueue(long queue, long address, int waitCount, long waits, long eventOut);
   }
 
   private final Gates gates;
+  private final PendingMaps pendingMaps;
   private final long queue;
   private final long mapped;
   private final Unmap unmap;
@@ -19,6 +20,7 @@ final class Unmapper implements LongConsumer {
 
   Unmapper(Command c, long mapped, Unmap unmap, Runnable releaseMemory) {
     gates = c.gates;
+    pendingMaps = c.owner.context.pendingMaps;
     queue = c.queue;
     this.mapped = mapped;
     this.unmap = unmap;
@@ -27,13 +29,19 @@ final class Unmapper implements LongConsumer {
     OpenCL.clRetainEvent(mapped);
   }
 
+  private int enqueue(Scratch scratch, long address, long eventOut) {
+    synchronized (pendingMaps) {
+      long[] waits = pendingMaps.before(address, mapped);
+      return unmap.enqueue(queue, address, waits.length, scratch.words(waits), eventOut);
+    }
+  }
+
   @Override
   public void accept(long address) {
     gates.enter();
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
-      if (CLEvent.statusOf(mapped) >= 0
-          && unmap.enqueue(queue, address, scratch.word(mapped), eventOut) == 0) {
+      if (CLEvent.statusOf(mapped) >= 0 && enqueue(scratch, address, eventOut) == 0) {
         gates.hold(scratch.getLong(eventOut), null);
         OpenCL.clReleaseEvent(scratch.getLong(eventOut));
         OpenCL.clFlush(queue);

@@ -121,22 +121,19 @@ public final class CLCommandQueue extends CLResource {
    * @throws IllegalArgumentException if the number or the types of the arguments are wrong
    */
   public void launch(CLKernel kernel, Range range, Object... arguments) {
-    Launches.launch(this, kernel, range, given(arguments));
+    Launches.launch(this, kernel, range, Values.allSettled(arguments));
   }
 
   /** As {@link #launch}, with an event. */
   public CLEvent enqueueLaunch(CLKernel kernel, Range range, Object... arguments) {
-    return Launches.enqueue(this, kernel, range, given(arguments), Command.NO_WAITS);
+    return Launches.enqueue(this, kernel, range, Values.allSettled(arguments), Command.NO_WAITS);
   }
 
   /** As {@link #launch}, with an event, after an event or a list of them. */
   public CLEvent enqueueLaunch(
       CLWaitable after, CLKernel kernel, Range range, Object... arguments) {
-    return Launches.enqueue(this, kernel, range, given(arguments), new CLWaitable[] {after});
-  }
-
-  private static Object[] given(Object[] arguments) {
-    return Objects.requireNonNull(arguments, "the kernel's arguments are null");
+    return Launches.enqueue(
+        this, kernel, range, Values.allSettled(arguments), new CLWaitable[] {after});
   }
 
   /** Enqueues a kernel with the arguments that it has. */
@@ -149,7 +146,7 @@ public final class CLCommandQueue extends CLResource {
    * size of 0 leaves the groups to the driver.
    */
   public void enqueue1D(CLKernel kernel, long global, long local) {
-    Launches.enqueue(this, kernel, 1, global, 1, 1, local, 0, 0);
+    Launches.enqueue1D(this, kernel, global, local);
   }
 
   /** As {@link #enqueue1D}, in two dimensions. */
@@ -358,9 +355,9 @@ public final class CLCommandQueue extends CLResource {
   /** An event that completes after the given ones; with none, after every earlier command. */
   public CLEvent enqueueMarker(CLWaitable... after) {
     try (Command c = new Command(this, after)) {
-      return c.event(
-          OpenCL.clEnqueueMarkerWithWaitList(c.queue, c.waitCount, c.waits, c.eventOut),
-          "the marker");
+      return c.waitCount > 0
+          ? c.emptyEvent()
+          : c.event(OpenCL.clEnqueueMarkerWithWaitList(c.queue, 0, 0, c.eventOut), "the marker");
     }
   }
 

@@ -26,6 +26,7 @@ public final class CLContext extends CLObject {
   final Children children;
   final KernelLocks kernelLocks = new KernelLocks();
   final Gates gates;
+  final PendingMaps pendingMaps;
   private final List<CLDevice> devices;
   private final long maxAllocationBytes;
 
@@ -37,7 +38,9 @@ public final class CLContext extends CLObject {
     this.devices = devices;
     this.state = state;
     this.children = children;
-    gates = new Gates(kernelLocks, devices.get(0).platform().isPocl());
+    boolean isPocl = devices.get(0).platform().isPocl();
+    gates = new Gates(kernelLocks, isPocl);
+    pendingMaps = new PendingMaps(isPocl);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();
   }

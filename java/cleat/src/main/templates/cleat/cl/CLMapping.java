@@ -89,7 +89,8 @@ public final class CLMapping implements AutoCloseable {
     long mapped = c.step(c.status(), "mapping");
     OpenCL.clRetainMemObject(memory);
     Unmapper.Unmap unmap =
-        (queue, at, waits, out) -> OpenCL.clEnqueueUnmapMemObject(queue, memory, at, 1, waits, out);
+        (queue, at, count, waits, out) ->
+            OpenCL.clEnqueueUnmapMemObject(queue, memory, at, count, waits, out);
     return of(
         c,
         mapped,

@@ -21,6 +21,7 @@ public final class Demo {
       } else {
         new SortStep(engine).sortGenerated();
         new MatchStep(engine).matchGenerated();
+        KernelStep.run();
       }
     } catch (CLException | IllegalArgumentException e) {
       System.err.println("cleat: " + e.getMessage());

@@ -90,7 +90,7 @@ public final class Scratch implements AutoCloseable {
     return address;
   }
 
-  private boolean onPage(long address) {
+  boolean onPage(long address) {
     return address >= base && address < base + capacity;
   }
 

@@ -1,0 +1,130 @@
+package cleat.cl;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import cleat.ChildJvm;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What PoCL lacks, on a driver that claims it; and on one that claims to be too old for it. */
+final class PosingDriverTest {
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void buildDriver() throws IOException, InterruptedException {
+    assumeTrue(OnDevice.deviceOrSkip().platform().isPocl(), "PoCL");
+    try (InputStream source = PosingDriverTest.class.getResourceAsStream("posing_driver.c")) {
+      Files.copy(source, folder.resolve("driver.c"));
+    }
+    Process compiler =
+        new ProcessBuilder("cc", "-shared", "-fPIC", "driver.c", "-o", "driver.so", "-ldl")
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .start();
+    String messages = new String(compiler.getInputStream().readAllBytes(), ISO_8859_1);
+    assertThat(compiler.waitFor()).as(messages).isZero();
+  }
+
+  private static String runAs(String version) throws IOException, InterruptedException {
+    return new ChildJvm()
+        .option("-XX:+AllowUserSignalHandlers")
+        .environment("OCL_ICD_VENDORS", folder.resolve("driver.so").toString())
+        .environment("POSE_VERSION", "OpenCL " + version + " pose")
+        .run(TryAll.class);
+  }
+
+  static final class TryAll {
+    public static void main(String[] args) {
+      CompletableFuture<String> heard = new CompletableFuture<>();
+      CLDevice device = CLPlatform.getPlatforms()[0].getDevices(CLDevice.TYPE_ALL)[0];
+      try (CLContext cl = CLContext.create(List.of(device), heard::complete)) {
+        CLProgram program = cl.build(OnDevice.SOURCE);
+        CLKernel add = program.kernel("add");
+        byte[] code = "kernel void fromIl(global int *out) {}".getBytes(ISO_8859_1);
+        show(heard::join);
+        show(
+            () ->
+                "pipe of "
+                    + cl.createPipe(4, 9).maxPackets()
+                    + " x "
+                    + cl.createPipe(4, 9).packetBytes());
+        show(() -> cl.buildIL(code, "", Map.of(3, (short) 7)).kernelNames());
+        show(() -> cl.builtInKernels("second").kernelNames());
+        show(() -> "on device: " + cl.createDeviceQueue(device, 4096).isOnDevice());
+        show(
+            () ->
+                add.subGroupCount(device, 1, 32)
+                    + " sub-groups of "
+                    + add.maxSubGroupSize(device, 32));
+        show(() -> device.clocks() + " " + device.hostNanos());
+        show(() -> cl.allocateShared(8, CLSharedMemory.Kind.COARSE).kind());
+        show(add::copy);
+        show(() -> cl.createBuffer(8, new long[0]));
+        show(
+            () ->
+                cl.createSampler(true, CLSampler.Addressing.REPEAT, CLSampler.Filter.LINEAR)
+                    .filter());
+        show(
+            () -> {
+              CompletableFuture<String> released = new CompletableFuture<>();
+              program.onRelease(() -> released.complete("program released"));
+              return released.join();
+            });
+      }
+    }
+
+    private static void show(Supplier<Object> call) {
+      try {
+        System.out.println(call.get());
+      } catch (UnsupportedOperationException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
+  @Test
+  void optionalFeaturesReachTheDriver() throws Exception {
+    assertThat(runAs("2.2"))
+        .contains(
+            "a word from the driver",
+            "pipe of 9 x 4",
+            "constant 3: 2 bytes, from 7",
+            "[fromIl]",
+            "[second]",
+            "queue property 0x1093: 5",
+            "queue property 0x1094: 4096",
+            "default queue",
+            "on device: true",
+            "4 sub-groups of 8",
+            "Clocks[deviceNanos=11, hostNanos=22] 22",
+            "program released",
+            "a buffer with properties needs OpenCL 3.0");
+  }
+
+  @Test
+  void anOldDeviceIsToldWhichVersionACallNeeds() throws Exception {
+    assertThat(runAs("1.2"))
+        .contains(
+            "createPipe needs OpenCL 2.0",
+            "buildIL needs OpenCL 2.1",
+            "createDeviceQueue needs OpenCL 2.0",
+            "sub-groups needs OpenCL 2.1",
+            "clocks needs OpenCL 2.1",
+            "allocateShared needs OpenCL 2.0",
+            "copy needs OpenCL 2.1",
+            "onRelease needs OpenCL 2.2",
+            " has 1.2",
+            "LINEAR");
+  }
+}

@@ -1,0 +1,115 @@
+package cleat.cl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import cleat.ChildJvm;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only shows in a JVM of its own. */
+final class ProcessTest {
+  @BeforeAll
+  static void needDevice() {
+    CLDevice unused = OnDevice.deviceOrSkip();
+  }
+
+  private static ChildJvm child() {
+    return new ChildJvm().option("-XX:+AllowUserSignalHandlers");
+  }
+
+  /** Collects while a read into an array waits, and then exits with all kinds of work pending. */
+  static final class Pending {
+    public static void main(String[] args) throws InterruptedException {
+      CLContext cl = CLContext.create();
+      CLCommandQueue queue = cl.createQueue();
+      int[] large = new int[2 << 20];
+      CLBuffer buffer = cl.upload(large);
+      CLUserEvent never = cl.createUserEvent();
+      queue.enqueueRead(buffer, new int[4], never).onComplete(System.out::println);
+      queue.enqueueWrite(buffer, large);
+      for (int[] array : List.of(large, new int[100])) {
+        Thread reader = new Thread(() -> queue.read(buffer, array));
+        reader.setDaemon(true);
+        reader.start();
+      }
+      Thread.sleep(100);
+      WeakReference<Object> garbage = new WeakReference<>(new Object());
+      System.gc();
+      System.out.println(garbage.get() == null ? "collected" : "the collector stood still");
+      cl.createQueue().enqueueRead(buffer, new int[2 << 20]);
+      Reference.reachabilityFence(never);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Parallel", "Z"})
+  void waitingReadsHoldUpNeitherTheCollectorNorTheExit(String collector) throws Exception {
+    assertThat(child().option("-XX:+Use" + collector + "GC").run(Pending.class))
+        .contains("collected");
+  }
+
+  /** Runs in a class loader of its own. */
+  public static final class Guest implements Runnable {
+    @Override
+    public void run() {
+      try (CLContext cl = CLContext.create()) {
+        cl.createQueue().enqueueRead(cl.upload(new int[1]), new int[1]).toFuture().join();
+      }
+    }
+  }
+
+  static final class Host {
+    public static void main(String[] args) throws Exception {
+      for (int round = 0; round < 2; round++) {
+        WeakReference<ClassLoader> loader = runGuest();
+        for (int i = 0; i < 300 && loader.get() != null; i++) {
+          System.gc();
+          Thread.sleep(50);
+        }
+        System.out.println(loader.get() == null ? "dropped" : "kept");
+      }
+    }
+
+    private static WeakReference<ClassLoader> runGuest() throws Exception {
+      List<URL> path = new ArrayList<>();
+      for (String entry :
+          System.getProperty("java.class.path").split(java.io.File.pathSeparator, -1)) {
+        path.add(Path.of(entry).toUri().toURL());
+      }
+      try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), null)) {
+        loader
+            .loadClass(Guest.class.getName())
+            .asSubclass(Runnable.class)
+            .getConstructor()
+            .newInstance()
+            .run();
+        return new WeakReference<>(loader);
+      }
+    }
+  }
+
+  @Test
+  void aClassLoaderThatHasUsedCallbacksCanBeDropped() throws Exception {
+    assertThat(child().run(Host.class)).contains("dropped").doesNotContain("kept");
+  }
+
+  @Test
+  void randomCallsOnSeveralThreadsCrashNothing() throws Exception {
+    // The allocator then scribbles on what is freed, so that a driver's use after free shows.
+    ChildJvm jvm =
+        child()
+            .without("-Xcheck:jni")
+            .option("-XX:-OmitStackTraceInFastThrow")
+            .environment("MALLOC_PERTURB_", "165");
+    assertThat(jvm.run(RandomCalls.class, "1", "12")).contains("survived");
+  }
+}

@@ -1,0 +1,82 @@
+package cleat.demo;
+
+import cleat.cl.CLBuffer;
+import cleat.cl.CLCommandQueue;
+import cleat.cl.CLContext;
+import cleat.cl.CLException;
+import cleat.cl.CLKernel;
+import cleat.cl.Range;
+import java.util.Arrays;
+
+/** Runs a kernel of the user's own beside the same loop in Java, and compares the results. */
+final class KernelStep {
+  private static final String SOURCE =
+      """
+      kernel void scramble(global uint *values, int rounds) {
+        uint x = values[get_global_id(0)];
+        for (int i = 0; i < rounds; i++) x = (x ^ x >> 15) * 0x2c1b3c6du + 1;
+        values[get_global_id(0)] = x;
+      }
+      """;
+  private static final int VALUES = 1 << 20;
+  private static final int ROUNDS = 64;
+  private static final int RUNS = 3;
+
+  private KernelStep() {}
+
+  static void run() {
+    CLContext opened;
+    try {
+      opened = CLContext.create();
+    } catch (CLException e) {
+      System.out.printf("%nNo kernel of your own is shown, as there is no OpenCL driver.%n");
+      return;
+    }
+    try (CLContext cl = opened) {
+      System.out.printf(
+          "%nA kernel of your own, on %s:%n%n%s%n", cl.device().name(), SOURCE.indent(2));
+      compare(cl);
+    }
+  }
+
+  private static void compare(CLContext cl) {
+    CLCommandQueue queue = cl.createQueue();
+    CLKernel scramble = cl.build(SOURCE).kernel("scramble");
+    int[] onDevice = new int[VALUES];
+    Arrays.setAll(onDevice, i -> i);
+    int[] inJava = onDevice.clone();
+    CLBuffer buffer = cl.upload(onDevice);
+    double kernelMs =
+        bestMs(
+            () -> {
+              queue.write(buffer, onDevice);
+              queue.launch(scramble, Range.of(VALUES), buffer, ROUNDS);
+              queue.read(buffer, onDevice);
+            });
+    double javaMs = bestMs(() -> Arrays.setAll(inJava, i -> scramble(inJava[i])));
+    if (!Arrays.equals(onDevice, inJava)) {
+      throw new AssertionError("the kernel and Java disagree");
+    }
+    System.out.printf(
+        "%,d values, copies included: %.1f ms. One Java thread: %.1f ms, same results.%n",
+        VALUES, kernelMs, javaMs);
+  }
+
+  private static int scramble(int value) {
+    int x = value;
+    for (int i = 0; i < ROUNDS; i++) {
+      x = (x ^ (x >>> 15)) * 0x2c1b3c6d + 1;
+    }
+    return x;
+  }
+
+  private static double bestMs(Runnable work) {
+    long best = Long.MAX_VALUE;
+    for (int run = 0; run < RUNS; run++) {
+      long start = System.nanoTime();
+      work.run();
+      best = Math.min(best, System.nanoTime() - start);
+    }
+    return best / 1e6;
+  }
+}
