@@ -19,3 +19,8 @@ foreach(part grep words reports streams)
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/match_${part}.py
     ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
 endforeach()
+# A sanitized process starts slowly, and gibibytes would take it long.
+set_property(TEST cli_match_streams APPEND PROPERTY LABELS no-sanitizer)
+if(CLEAT_SANITIZE)
+  set_property(TEST cli_match_grep APPEND PROPERTY ENVIRONMENT CLEAT_ROUNDS=150)
+endif()

@@ -2,10 +2,12 @@ package cleat.text;
 
 /**
  * Turns positions in a text's {@link Utf8Pieces} into positions in its chars. Starts never go back,
- * so one pass over the text finds them all. A word that splits a character is widened to all of it.
+ * so one pass over the chunks that hold a match finds them all. A word that splits a character is
+ * widened to all of it.
  */
 final class CharPositions implements MatchVisitor {
   private final CharSequence text;
+  private final Utf8Pieces pieces;
   private final int[] wordChars;
   private final MatchVisitor visitor;
 
@@ -14,16 +16,18 @@ final class CharPositions implements MatchVisitor {
   private long bytePosition;
 
   /** {@code wordChars} is from {@link NativeMatcher#measureInChars}. */
-  CharPositions(CharSequence text, int[] wordChars, MatchVisitor visitor) {
+  CharPositions(CharSequence text, Utf8Pieces pieces, int[] wordChars, MatchVisitor visitor) {
     this.text = text;
+    this.pieces = pieces;
     this.wordChars = wordChars;
     this.visitor = visitor;
   }
 
   @Override
   public boolean visit(long start, long end, int word) {
-    int index = charPosition;
-    long position = bytePosition;
+    Utf8Pieces.Mark mark = pieces.passMarks(start);
+    int index = mark == null ? charPosition : mark.chars();
+    long position = mark == null ? bytePosition : mark.bytes();
     int character = Character.codePointAt(text, index);
     while (position + utf8Bytes(character) <= start) {
       position += utf8Bytes(character);

@@ -46,12 +46,15 @@ final class Dictionary {
 
   /** The C matcher, valid until {@link #release}. */
   long acquire() {
-    return handle.acquire();
+    try {
+      return handle.acquire();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   void release() {
     handle.release();
-    Reference.reachabilityFence(this);
   }
 
   byte[] save() {

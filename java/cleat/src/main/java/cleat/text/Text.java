@@ -15,7 +15,8 @@ import java.util.Objects;
 
 /**
  * How each kind of text reaches the C library. Native memory is searched where it lies. Anything
- * else is copied in pieces, so that no array is pinned and memory stays bounded.
+ * else is copied in pieces, so that no array is pinned and memory stays bounded. Each object serves
+ * one search.
  *
  * @param <X> what reading it may throw
  */
@@ -75,17 +76,16 @@ interface Text<X extends Exception> {
   }
 
   static Text<RuntimeException> of(CharSequence text) {
-    present(text);
+    Utf8Pieces pieces = new Utf8Pieces(present(text));
     return new Text<>() {
       @Override
       public long search(Query query) {
-        Utf8Pieces pieces = new Utf8Pieces(text);
         return query.search(pieces, pieces.mostBytes());
       }
 
       @Override
       public MatchVisitor inOwnUnits(MatchVisitor visitor, Dictionary dictionary) {
-        return new CharPositions(text, dictionary.wordChars(), visitor);
+        return new CharPositions(text, pieces, dictionary.wordChars(), visitor);
       }
     };
   }

@@ -6,9 +6,15 @@ import cleat.internal.opencl.Memory;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetEncoder;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Chars as UTF-8. A lone surrogate becomes three bytes that no well-formed word holds. */
 final class Utf8Pieces implements Query.Pieces<RuntimeException> {
+  /** Where a chunk ends, in both units. */
+  record Mark(int chars, long bytes) {}
+
   private static final int MAX_BYTES_PER_CHAR = 3;
   private static final int CHUNK_CHARS = 8 << 10;
   private static final byte[] LONE_SURROGATE = {(byte) 0xED, (byte) 0xA0, (byte) 0x80};
@@ -21,7 +27,9 @@ final class Utf8Pieces implements Query.Pieces<RuntimeException> {
   private final CharBuffer chars;
   private final ByteBuffer bytes;
 
+  private final Queue<Mark> marks = new ArrayDeque<>();
   private int next;
+  private long encodedBytes;
 
   Utf8Pieces(CharSequence text) {
     this.text = text;
@@ -32,6 +40,15 @@ final class Utf8Pieces implements Query.Pieces<RuntimeException> {
 
   long mostBytes() {
     return (long) MAX_BYTES_PER_CHAR * length;
+  }
+
+  /** Forgets the marks up to a byte position, and returns the last of them, if there was one. */
+  @Nullable Mark passMarks(long position) {
+    Mark last = null;
+    while (!marks.isEmpty() && marks.element().bytes() <= position) {
+      last = marks.remove();
+    }
+    return last;
   }
 
   @Override
@@ -62,5 +79,7 @@ final class Utf8Pieces implements Query.Pieces<RuntimeException> {
       bytes.put(LONE_SURROGATE);
     }
     next = end;
+    encodedBytes += bytes.position();
+    marks.add(new Mark(next, encodedBytes));
   }
 }

@@ -122,7 +122,8 @@ class WordMatcherPropertiesTest {
       List<Match> expected = naive.find(text, mode);
       try (WordMatcher matcher = compile(StringTable.of(naive.words()), engine)) {
         assertThat(listOf(matcher.find(text, mode))).isEqualTo(expected);
-        assertThat(matcher.count(new StringBuilder(text), mode)).isEqualTo(expected.size());
+        assertThat(matcher.count(CharBuffer.wrap(text.toCharArray()), mode))
+            .isEqualTo(expected.size());
         assertThat(matcher.countPerWord(CharBuffer.wrap("x" + text).position(1), mode))
             .isEqualTo(naive.countPerWord(expected));
       }

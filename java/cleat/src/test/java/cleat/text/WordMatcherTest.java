@@ -139,6 +139,11 @@ class WordMatcherTest {
           public int read() throws IOException {
             throw thrown;
           }
+
+          @Override
+          public int read(byte[] to, int offset, int length) throws IOException {
+            throw thrown;
+          }
         };
     InputStream text =
         new SequenceInputStream(new ByteArrayInputStream("a cat\n".getBytes(UTF_8)), broken);
