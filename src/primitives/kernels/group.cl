@@ -31,8 +31,9 @@ INLINE uint item_index(void) {
 /* This many neighbouring items are assumed to access memory together. Only speed depends on it. */
 #define LANES (GROUP_ITEMS < 32 ? GROUP_ITEMS : 32)
 
-/* Every loop with a barrier in it also ends in one. Otherwise PoCL 3.1 takes a last branch of the body, which differs
- * between items, for the loop's own, and sends every item the way of the first. */
+/* Code that has a barrier under a condition (in a loop, or after an early return) also ends in one. Otherwise PoCL
+ * takes its last branch, which differs between items, for one that does not, and sends every item the way of the first.
+ */
 INLINE void local_barrier(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }

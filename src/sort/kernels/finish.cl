@@ -44,4 +44,5 @@ SORT_KERNEL(sort_short) {
     }
     sort_tile_keys(&tile, rows, count, prepare_tile(&tile, rows, count));
     write_tile(&tile, count, call.coding, keys + call.offset);
+    local_barrier();
 }

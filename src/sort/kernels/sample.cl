@@ -82,4 +82,5 @@ SORT_KERNEL(sample_keys) {
             (sort_segment){range.low, range.high, 0, (uint)call.count, bins, 0, reach, false};
         *STATE = (sort_state){{1}, {0}, 0, 0};
     }
+    local_barrier();
 }
