@@ -204,6 +204,10 @@ final class Call implements AutoCloseable {
     return pointer.address();
   }
 
+  boolean hasLent() {
+    return lent != null;
+  }
+
   /** Says whether the driver will wait, and returns that as a {@code cl_bool}. */
   int blocking(boolean waits) {
     blocking = waits;

@@ -103,11 +103,21 @@ final class KernelCalls {
     if (work_dim < 1 || work_dim > MAX_DIMENSIONS) {
       return CL_INVALID_WORK_DIMENSION;
     }
-    long offset = call.sizes(global_work_offset, work_dim, CL_INVALID_GLOBAL_OFFSET);
-    long global = call.sizes(global_work_size, work_dim, CL_INVALID_GLOBAL_WORK_SIZE);
-    long local = call.sizes(local_work_size, work_dim, CL_INVALID_WORK_GROUP_SIZE);
+    boolean plain =
+        work_dim == 1
+            && global_work_offset == null
+            && startsPositive(global_work_size)
+            && (local_work_size == null || startsPositive(local_work_size));
+    boolean alone = num_events_in_wait_list == 0 && event_wait_list == null && event == null;
     synchronized (target) {
       target.arguments().use(call, queue);
+      if (plain && alone && !call.hasLent()) {
+        long group = local_work_size == null ? 0 : local_work_size[0];
+        return Shortcuts.enqueue1D(queue, target.address, global_work_size[0], group);
+      }
+      long offset = call.sizes(global_work_offset, work_dim, CL_INVALID_GLOBAL_OFFSET);
+      long global = call.sizes(global_work_size, work_dim, CL_INVALID_GLOBAL_WORK_SIZE);
+      long local = call.sizes(local_work_size, work_dim, CL_INVALID_WORK_GROUP_SIZE);
       return OpenCL.clEnqueueNDRangeKernel(
           queue,
           target.address,
@@ -119,6 +129,10 @@ final class KernelCalls {
           call.waits(num_events_in_wait_list, event_wait_list),
           call.eventOut(event));
     }
+  }
+
+  private static boolean startsPositive(long[] sizes) {
+    return sizes != null && sizes.length > 0 && sizes[0] > 0;
   }
 
   static int clEnqueueTask(
