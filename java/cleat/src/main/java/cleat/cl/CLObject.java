@@ -153,9 +153,12 @@ public abstract sealed class CLObject implements AutoCloseable
 
   /** Ends a use. It may free the object, so no kernel's lock may be held. */
   final void release() {
-    if (uses != null) {
-      uses.release();
+    try {
+      if (uses != null) {
+        uses.release();
+      }
+    } finally {
+      Reference.reachabilityFence(this);
     }
-    Reference.reachabilityFence(this);
   }
 }

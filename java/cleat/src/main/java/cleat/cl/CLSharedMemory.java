@@ -188,7 +188,7 @@ public final class CLSharedMemory extends CLResource {
           new Unmapper(
               c,
               mapped,
-              (on, at, count, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, count, waits, out),
+              (on, at, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, 1, waits, out),
               held::release);
       return CLMapping.of(c, mapped, start, mode, CLMapping.Layout.linear(size), unmapper);
     }

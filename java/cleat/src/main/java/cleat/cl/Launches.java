@@ -143,11 +143,14 @@ final class Launches {
   }
 
   private static void prepare(CLCommandQueue queue, CLKernel kernel, Object @Nullable [] values) {
-    queue.checkOpen();
-    kernel.checkOpen();
-    // From here on the lock keeps them from being freed, should the collector close them.
-    Reference.reachabilityFence(queue);
-    Reference.reachabilityFence(kernel);
+    try {
+      queue.checkOpen();
+      kernel.checkOpen();
+    } finally {
+      // From here on the lock keeps them from being freed, should the collector close them.
+      Reference.reachabilityFence(queue);
+      Reference.reachabilityFence(kernel);
+    }
     if (values != null) {
       kernel.arguments.setAll(values);
     }

@@ -42,6 +42,7 @@ abstract sealed class NativeData extends HostData {
     }
 
     @Override
+    @SuppressWarnings("ReachabilityFenceUsage") // Callers call this from theirs.
     void release() {
       Reference.reachabilityFence(buffer);
     }

@@ -3,12 +3,11 @@ package cleat.cl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
-import java.util.stream.LongStream;
 
 /**
- * The map commands of a context that have not ended. PoCL tells mappings apart by address alone, so
- * an unmap may free the record of another mapping of the same bytes. It has to wait for them all.
- * Mapping and unmapping hold this object's monitor.
+ * The map commands of a context that have not ended. PoCL tells mappings apart by address alone,
+ * and an unmap frees the record of one even when it is cancelled. So none is enqueued while a map
+ * of its address is pending. Mapping and unmapping hold this object's monitor.
  */
 final class PendingMaps {
   private record Pending(long address, long event) {}
@@ -38,13 +37,16 @@ final class PendingMaps {
     pending.remove(map);
   }
 
-  /** The raw events that an unmap must wait for, valid while the caller holds the monitor. */
-  long[] before(long address, long ownEvent) {
-    LongStream others =
-        pending.stream()
-            .filter(map -> map.address == address)
-            .mapToLong(Pending::event)
-            .filter(event -> CLEvent.statusOf(event) > 0);
-    return LongStream.concat(LongStream.of(ownEvent), others).distinct().toArray();
+  /**
+   * If a map of this address is pending, has {@code retry} run when that ends, and returns true.
+   */
+  boolean defers(long address, Runnable retry) {
+    for (Pending map : pending) {
+      if (map.address == address && CLEvent.statusOf(map.event) > CLEvent.COMPLETE) {
+        Watcher.watch(map.event, CLEvent.COMPLETE, status -> retry.run());
+        return true;
+      }
+    }
+    return false;
   }
 }

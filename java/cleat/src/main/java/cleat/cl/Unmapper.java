@@ -6,9 +6,9 @@ import java.util.function.LongConsumer;
 
 /** Undoes a map command, on raw handles that it keeps alive. */
 final class Unmapper implements LongConsumer {
-  /** The driver's call, with a wait list. */
+  /** The driver's call, which waits for one event. */
   interface Unmap {
-    int enqueue(long queue, long address, int waitCount, long waits, long eventOut);
+    int enqueue(long queue, long address, long waits, long eventOut);
   }
 
   private final Gates gates;
@@ -29,28 +29,34 @@ final class Unmapper implements LongConsumer {
     OpenCL.clRetainEvent(mapped);
   }
 
-  private int enqueue(Scratch scratch, long address, long eventOut) {
-    synchronized (pendingMaps) {
-      long[] waits = pendingMaps.before(address, mapped);
-      return unmap.enqueue(queue, address, waits.length, scratch.words(waits), eventOut);
-    }
-  }
-
   @Override
   public void accept(long address) {
     gates.enter();
+    try {
+      synchronized (pendingMaps) {
+        if (pendingMaps.defers(address, () -> accept(address))) {
+          return;
+        }
+        if (CLEvent.statusOf(mapped) >= 0) {
+          enqueue(address);
+        }
+      }
+    } finally {
+      gates.leave();
+    }
+    releaseMemory.run();
+    OpenCL.clReleaseEvent(mapped);
+    OpenCL.clReleaseCommandQueue(queue);
+  }
+
+  private void enqueue(long address) {
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
-      if (CLEvent.statusOf(mapped) >= 0 && enqueue(scratch, address, eventOut) == 0) {
+      if (unmap.enqueue(queue, address, scratch.word(mapped), eventOut) == 0) {
         gates.hold(scratch.getLong(eventOut), null);
         OpenCL.clReleaseEvent(scratch.getLong(eventOut));
         OpenCL.clFlush(queue);
       }
-    } finally {
-      gates.leave();
-      releaseMemory.run();
-      OpenCL.clReleaseEvent(mapped);
-      OpenCL.clReleaseCommandQueue(queue);
     }
   }
 }

@@ -89,8 +89,7 @@ public final class CLMapping implements AutoCloseable {
     long mapped = c.step(c.status(), "mapping");
     OpenCL.clRetainMemObject(memory);
     Unmapper.Unmap unmap =
-        (queue, at, count, waits, out) ->
-            OpenCL.clEnqueueUnmapMemObject(queue, memory, at, count, waits, out);
+        (queue, at, waits, out) -> OpenCL.clEnqueueUnmapMemObject(queue, memory, at, 1, waits, out);
     return of(
         c,
         mapped,
@@ -261,8 +260,11 @@ public final class CLMapping implements AutoCloseable {
   }
 
   private void leave() {
-    uses.release();
-    Reference.reachabilityFence(this);
+    try {
+      uses.release();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private ByteBuffer window(long offset) {

@@ -279,8 +279,8 @@ final class TransferTest extends OnDevice {
     CLUserEvent go = cl.createUserEvent();
     CLMapping later = cl.createQueue().enqueueMap(buffer, 0, 4, Mode.READ, go);
     assumeTrue(cl.device().platform().isPocl(), "a driver that lets the second map overtake");
-    CLEvent unmapped = queue.map(buffer, Mode.READ).enqueueUnmap();
-    assertThat(unmapped.isComplete()).isFalse();
+    queue.map(buffer, Mode.READ).enqueueUnmap().waitFor();
+    assertThat(buffer.mapCount()).isEqualTo(2);
     go.complete();
     assertThat(later.getInt(0)).isEqualTo(3);
   }
