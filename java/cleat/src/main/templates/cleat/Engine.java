@@ -171,6 +171,7 @@ public final class Engine implements AutoCloseable {
     if (queue == null) {
       throw new IllegalStateException("only an engine from Engine.wrap can sort a buffer");
     }
+    @SuppressWarnings("EnumOrdinal") // KeyType is in the order of cleat_type.
     int code = type.ordinal();
     int flags = descending ? 1 : 0;
     long address = handle.acquire();

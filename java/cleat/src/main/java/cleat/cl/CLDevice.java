@@ -377,6 +377,7 @@ public final class CLDevice extends CLObject {
   }
 
   /** A sub-device for each set of compute units that share a cache or a node. */
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
   public CLDevice[] splitByAffinity(Affinity affinity) {
     return split("by affinity", 0x1088, 1L << affinity.ordinal(), 0);
   }

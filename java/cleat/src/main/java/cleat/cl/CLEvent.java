@@ -197,6 +197,7 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
   }
 
   /** Calls back once, with the status at that time, when it is {@code awaited} or a later one. */
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
   public final void on(Status awaited, Consumer<Status> callback) {
     Objects.requireNonNull(callback, "the callback is null");
     if (awaited == Status.FAILED) {

@@ -127,11 +127,18 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
     }
   }
 
-  /** {@code what} names the memory of {@code size} bytes that the range must lie in. */
-  static void checkRange(long offset, long bytes, long size, String what) {
-    if (offset < 0 || bytes < 0 || bytes > size - offset) {
+  /** {@code what} names the memory of {@code total} bytes that the range must lie in. */
+  static void checkRange(long offset, long length, long total, String what) {
+    if (offset < 0 || length < 0 || length > total - offset) {
       throw new IndexOutOfBoundsException(
-          bytes + " bytes at offset " + offset + " do not fit " + what + " of " + size + " bytes");
+          length
+              + " bytes at offset "
+              + offset
+              + " do not fit "
+              + what
+              + " of "
+              + total
+              + " bytes");
     }
   }
 

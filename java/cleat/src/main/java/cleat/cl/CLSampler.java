@@ -50,6 +50,7 @@ public final class CLSampler extends CLResource {
     this.lastUse = lastUse;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
   static CLSampler create(
       CLContext context, boolean normalized, Addressing addressing, Filter filter) {
     int coordinates = normalized ? 1 : 0;

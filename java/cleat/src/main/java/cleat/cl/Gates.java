@@ -196,8 +196,8 @@ final class Gates {
 
   private int fail(long event, int status) {
     failing.writeLock().lock();
-    everFailed = true;
     try {
+      everFailed = true;
       if (isFragile) {
         awaitCalm();
       }

@@ -76,6 +76,7 @@ public record ImageFormat(Order order, Type type) {
         : Optional.empty();
   }
 
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
   long put(Call call) {
     long format = call.scratch.word(0);
     call.scratch.putInt(format, FIRST_ORDER + order.ordinal());

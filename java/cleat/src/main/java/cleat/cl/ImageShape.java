@@ -34,6 +34,7 @@ public record ImageShape(Type type, Region extent) {
       this.dimensions = dimensions;
     }
 
+    @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
     int code() {
       return FIRST_CODE + ordinal();
     }

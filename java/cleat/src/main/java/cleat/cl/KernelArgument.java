@@ -39,6 +39,7 @@ public record KernelArgument(
   }
 
   /** From OpenCL's codes, which count up in the order of the enums. */
+  @SuppressWarnings("EnumOrdinal") // The constants are in the order of OpenCL's codes.
   static KernelArgument of(String name, String typeName, long space, long access, long qualifiers) {
     int spaceIndex =
         space >= 0x119B && space <= 0x119E ? (int) space - 0x119B : Space.PRIVATE.ordinal();

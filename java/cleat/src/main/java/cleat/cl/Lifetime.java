@@ -17,6 +17,7 @@ final class Lifetime implements AutoCloseable {
   private @Nullable KernelLocks kernelLocks;
   private final @Nullable Throwable origin;
   private @Nullable Runnable onClose;
+  private boolean hasOnClose;
   private volatile Cleaner.@Nullable Cleanable cleanable;
 
   private Lifetime(long address, String what, LongConsumer free, @Nullable Children siblings) {
@@ -48,11 +49,13 @@ final class Lifetime implements AutoCloseable {
   /** Adds an action that runs once, when closing starts, whatever uses are still held. */
   synchronized Lifetime onClose(Runnable action) {
     onClose = action;
+    hasOnClose = true;
     return this;
   }
 
+  /** Stays true after the action has run, so that it can be sorted by. */
   synchronized boolean hasOnClose() {
-    return onClose != null;
+    return hasOnClose;
   }
 
   private synchronized @Nullable Runnable takeOnClose() {

@@ -64,6 +64,7 @@ final class Values {
   // #end
 
   /** Of a boxed number or a {@link CLValue}. */
+  @SuppressWarnings("ByteBufferBackingArray") // Each is the whole of a new array.
   static byte[] bytesOf(Object value) {
     Objects.requireNonNull(value, "the value is null");
     if (value instanceof CLValue composite) {

@@ -86,6 +86,7 @@ final class LaunchTest extends OnDevice {
   }
 
   @Test
+  @SuppressWarnings("NullAway")
   void wrongArgumentsAreNamedOnACacheHitToo() {
     CLBuffer data = cl.upload(new float[1]);
     for (int build = 0; build < 2; build++) {

@@ -3,7 +3,6 @@ package cleat.cl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cleat.ChildJvm;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -28,12 +27,15 @@ final class ProcessTest {
 
   /** Collects while a read into an array waits, and then exits with all kinds of work pending. */
   static final class Pending {
+    private static final List<CLUserEvent> KEPT = new ArrayList<>();
+
     public static void main(String[] args) throws InterruptedException {
       CLContext cl = CLContext.create();
       CLCommandQueue queue = cl.createQueue();
       int[] large = new int[2 << 20];
       CLBuffer buffer = cl.upload(large);
       CLUserEvent never = cl.createUserEvent();
+      KEPT.add(never);
       queue.enqueueRead(buffer, new int[4], never).onComplete(System.out::println);
       queue.enqueueWrite(buffer, large);
       for (int[] array : List.of(large, new int[100])) {
@@ -46,7 +48,6 @@ final class ProcessTest {
       System.gc();
       System.out.println(garbage.get() == null ? "collected" : "the collector stood still");
       cl.createQueue().enqueueRead(buffer, new int[2 << 20]);
-      Reference.reachabilityFence(never);
     }
   }
 

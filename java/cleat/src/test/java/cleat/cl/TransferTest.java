@@ -171,7 +171,7 @@ final class TransferTest extends OnDevice {
             read -> queue.enqueueMarker().waitFor(),
             read -> {
               while (!read.isComplete()) {
-                Thread.yield();
+                Thread.onSpinWait();
               }
             });
     for (Consumer<CLEvent> wait : waits) {
