@@ -14,7 +14,12 @@ bench_jmh() {
     local home
     build_jmh_jars
     if home=$(find_jdk 17 17); then run_java "$home" MemoryBench "$@"; else say "skipped: JDK 17, which is not installed"; fi
-    if home=$(jdk_25); then run_java "$home" MemoryBench "$@"; else say "skipped: JDK 25, which is not installed"; fi
+    if home=$(jdk_25); then
+        # JMH's forks print their warnings about Unsafe among the rows.
+        run_java "$home" MemoryBench "$@" | grep '^{'
+    else
+        say "skipped: JDK 25, which is not installed"
+    fi
 }
 
 bench_pinned() {

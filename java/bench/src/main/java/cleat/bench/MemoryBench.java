@@ -8,6 +8,7 @@ import cleat.bench.memory.OnUnsafe;
 import cleat.bench.memory.OnVarHandle;
 import cleat.bench.memory.Tables;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -94,16 +95,14 @@ public final class MemoryBench {
       ours[fork] = run(cleat);
       theirs[fork] = run(peer);
     }
-    Row.Times times = merged(ours);
-    new Row(group, work, unit, times, peerName, merged(theirs), 1 / limit).print();
+    Row.Times times = fastest(ours);
+    new Row(group, work, unit, times, peerName, fastest(theirs), 1 / limit).print();
     return times;
   }
 
-  private static Row.Times merged(Row.Times[] forks) {
-    return new Row.Times(
-        Row.Times.of(Arrays.stream(forks).mapToDouble(Row.Times::median).toArray()).median(),
-        Arrays.stream(forks).mapToDouble(Row.Times::min).min().orElseThrow(),
-        Arrays.stream(forks).mapToDouble(Row.Times::max).max().orElseThrow());
+  /** Whatever shares the core slows a whole fork, so each side keeps its best. */
+  private static Row.Times fastest(Row.Times[] forks) {
+    return Arrays.stream(forks).min(Comparator.comparingDouble(Row.Times::median)).orElseThrow();
   }
 
   private Row.Times run(Case benchmark) {

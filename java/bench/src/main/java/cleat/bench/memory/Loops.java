@@ -3,6 +3,7 @@ package cleat.bench.memory;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.CompilerControl;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -61,7 +62,9 @@ public abstract class Loops {
     }
   }
 
+  /** Compiled alone: within JMH's loop, twelve accesses to a segment are too many to inline. */
   @Benchmark
+  @CompilerControl(CompilerControl.Mode.DONT_INLINE)
   public void unrolled() throws Throwable {
     for (int i = 0, n = length; i < n; i += 4) {
       setOut(i, out(i) + in(i));

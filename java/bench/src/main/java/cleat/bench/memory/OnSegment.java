@@ -2,14 +2,19 @@ package cleat.bench.memory;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.lang.invoke.MethodType;
+import org.openjdk.jmh.annotations.CompilerControl;
 
-/** On a {@code MemorySegment}, which Java 17 cannot name. The JIT inlines the constant handles. */
+/**
+ * On a {@code MemorySegment}, which Java 17 cannot name. The JDK has its own accessors inlined by
+ * force, so these are too.
+ */
+@CompilerControl(CompilerControl.Mode.INLINE)
 @SuppressWarnings("NullAway.Init")
 public class OnSegment extends Loops {
 
-  private static final MethodHandle GET = accessor(VarHandle.AccessMode.GET);
-  private static final MethodHandle SET = accessor(VarHandle.AccessMode.SET);
+  private static final MethodHandle GET = accessor("getAtIndex", double.class);
+  private static final MethodHandle SET = accessor("setAtIndex", void.class, double.class);
 
   private Object in;
   private Object out;
@@ -43,13 +48,15 @@ public class OnSegment extends Loops {
     SET.invokeExact(out, (long) index, value);
   }
 
-  /** {@code JAVA_DOUBLE.arrayElementVarHandle()}, from offset 0. */
-  private static MethodHandle accessor(VarHandle.AccessMode mode) {
+  /** A method of MemorySegment, with {@code JAVA_DOUBLE} as its layout. */
+  private static MethodHandle accessor(String name, Class<?> result, Class<?>... value) {
     try {
-      Class<?> layouts = Class.forName("java.lang.foreign.ValueLayout");
-      Object layout = layouts.getField("JAVA_DOUBLE").get(null);
-      VarHandle element = (VarHandle) layouts.getMethod("arrayElementVarHandle").invoke(layout);
-      MethodHandle handle = MethodHandles.insertArguments(element.toMethodHandle(mode), 1, 0L);
+      Class<?> segments = Class.forName("java.lang.foreign.MemorySegment");
+      var layout = Class.forName("java.lang.foreign.ValueLayout").getField("JAVA_DOUBLE");
+      MethodType type =
+          MethodType.methodType(result, layout.getType(), long.class).appendParameterTypes(value);
+      MethodHandle method = MethodHandles.lookup().findVirtual(segments, name, type);
+      MethodHandle handle = MethodHandles.insertArguments(method, 1, layout.get(null));
       return handle.asType(handle.type().erase());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
