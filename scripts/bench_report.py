@@ -84,7 +84,8 @@ def print_chart(rows: Iterable[Row]) -> None:
     for row in rows:
         if row.target:
             groups.setdefault(row.text("group"), []).append(row)
-    parts = ['<text x="12" y="20">Speed as a multiple of the peer\'s. Blue: Cleat. Grey: the peer. Orange: the target.</text>']
+    legend = "Speed as a multiple of the peer's. Blue: Cleat. Grey: the peer. Orange: the target."
+    parts = [f'<text x="12" y="20">{legend}</text>']
     top = 48
     for members in groups.values():
         parts += chart_group(members, top)
