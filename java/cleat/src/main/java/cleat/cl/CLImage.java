@@ -177,6 +177,7 @@ public final class CLImage extends CLMemory {
   public CLEvent enqueueFill(
       CLCommandQueue queue, Region region, CLVector color, CLWaitable... after) {
     check(region);
+    checkDriverSurvives("fill");
     if (!(format.holdsIntegers() ? color instanceof Int4 : color instanceof Float4)) {
       throw new IllegalArgumentException(
           "an image of "
@@ -247,6 +248,7 @@ public final class CLImage extends CLMemory {
       CLWaitable[] after) {
     try (Command c = new Command(queue, after)) {
       long image = c.use(this, "the image");
+      checkDriverSurvives("copy");
       long memory = c.use(buffer, "the buffer");
       buffer.checkRange(offset, bytesOf(region));
       long origin = region.origin(c.scratch);
@@ -303,6 +305,13 @@ public final class CLImage extends CLMemory {
               : row * region.height();
       long bytes = (region.depth() - 1) * slice + (region.height() - 1) * row + width;
       return CLMapping.ofMemory(c, address, pixels, mode, new CLMapping.Layout(bytes, row, slice));
+    }
+  }
+
+  private void checkDriverSurvives(String verb) {
+    if (shape.type() == ImageShape.Type.BUFFER_1D && context.device().platform().isPocl()) {
+      throw new UnsupportedOperationException(
+          "PoCL cannot " + verb + " an image1d_buffer_t; " + verb + " its buffer instead");
     }
   }
 

@@ -85,6 +85,18 @@ final class ImageTest extends OnDevice {
   }
 
   @Test
+  void whatCrashesPoclOnAnImageOfABufferIsRefused() {
+    assumeTrue(cl.device().platform().isPocl(), "PoCL");
+    CLImage row = cl.createBuffer(16).asImage(INTS);
+    CLBuffer other = cl.createBuffer(16);
+    Region one = Region.of(1, 1);
+    Class<UnsupportedOperationException> refusal = UnsupportedOperationException.class;
+    assertRefused(refusal, "its buffer", () -> row.enqueueFill(queue, one, new Int4(0, 0, 0, 0)));
+    assertRefused(refusal, "its buffer", () -> row.enqueueCopyTo(queue, one, other, 0));
+    assertRefused(refusal, "its buffer", () -> row.enqueueCopyFrom(queue, other, 0, one));
+  }
+
+  @Test
   void whatDoesNotFitIsRefused() {
     CLImage image = cl.createImage(ImageShape.of2D(2, 2), ImageFormat.RGBA8);
     Region one = Region.of(1, 1);
