@@ -12,8 +12,8 @@ import java.util.Arrays;
 final class KernelStep {
   private static final String SOURCE =
       """
-      kernel void scramble(global uint *values, int rounds) {
-        uint x = values[get_global_id(0)];
+      kernel void scramble(global uint8 *values, int rounds) {
+        uint8 x = values[get_global_id(0)];
         for (int i = 0; i < rounds; i++) x = (x ^ x >> 15) * 0x2c1b3c6du + 1;
         values[get_global_id(0)] = x;
       }
@@ -50,7 +50,7 @@ final class KernelStep {
         bestMs(
             () -> {
               queue.write(buffer, onDevice);
-              queue.launch(scramble, Range.of(VALUES), buffer, ROUNDS);
+              queue.launch(scramble, Range.of(VALUES / 8), buffer, ROUNDS);
               queue.read(buffer, onDevice);
             });
     double javaMs = bestMs(() -> Arrays.setAll(inJava, i -> scramble(inJava[i])));
