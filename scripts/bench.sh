@@ -13,5 +13,6 @@ done
 [[ ${words[0]-} && " $names " == *" ${words[0]} "* ]] || fail "bench takes one of: $names"
 
 need python3 has python3
+# shellcheck disable=SC2119 # only the need above
 set_up
 bash "$ROOT/scripts/bench/${words[0]}.sh" "${words[@]:1}" | python3 "$ROOT/scripts/bench_report.py" "$format"

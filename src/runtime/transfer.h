@@ -7,7 +7,7 @@
 #include "runtime/device.h"
 
 /* The most staging memory that one transfer takes. */
-#define CLEAT_STAGING_BYTES ((size_t)48 << 20)
+#define CLEAT_STAGING_BYTES ((size_t)60 << 20)
 
 /* The first `bytes` of `host`, and the same number of `buffer` from `offset`. */
 typedef struct cleat_transfer {
