@@ -28,10 +28,16 @@ cleat_status cleat_buffer_inspect(cl_context context, cl_mem buffer, const char 
     return CLEAT_OK;
 }
 
+/* PoCL tells a buffer's mappings apart by address alone, so an unmap of ours could free the record of a map that the
+ * caller has pending, which then writes anywhere. */
+static bool may_map(const cleat_transfer *transfer) {
+    return !(transfer->device->traits.type & CL_DEVICE_TYPE_CPU);
+}
+
 cleat_status cleat_upload_memory(cleat_transfer transfer, const void *from) {
     cleat_accessor host = cleat_accessor_of((void *)from);
     transfer.host = &host;
-    if (transfer.bytes == 0 || transfer.bytes >= MIN_STAGED_BYTES)
+    if (transfer.bytes == 0 || (transfer.bytes >= MIN_STAGED_BYTES && may_map(&transfer)))
         return cleat_upload(&transfer);
     cl_event event = NULL;
     cl_int code = CL->clEnqueueWriteBuffer(transfer.queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
@@ -42,7 +48,7 @@ cleat_status cleat_upload_memory(cleat_transfer transfer, const void *from) {
 cleat_status cleat_download_memory(cleat_transfer transfer, void *to) {
     cleat_accessor host = cleat_accessor_of(to);
     transfer.host = &host;
-    if (transfer.bytes == 0 || transfer.bytes >= MIN_STAGED_BYTES)
+    if (transfer.bytes == 0 || (transfer.bytes >= MIN_STAGED_BYTES && may_map(&transfer)))
         return cleat_download(&transfer);
     cl_event event = NULL;
     cl_int code = CL->clEnqueueReadBuffer(transfer.queue, transfer.buffer, CL_FALSE, transfer.offset, transfer.bytes,
@@ -193,7 +199,9 @@ cleat_status cleat_buffer_write_accessor(cleat_engine *engine, cl_command_queue 
                                          const cl_event *wait) {
     cleat_transfer transfer = {.queue = queue, .buffer = buffer, .offset = offset, .bytes = bytes, .host = from};
     cleat_status status = prepare_accessor(engine, &transfer, from && from->read, wait_count, wait);
-    return status == CLEAT_OK ? cleat_upload(&transfer) : status;
+    if (status != CLEAT_OK)
+        return status;
+    return may_map(&transfer) ? cleat_upload(&transfer) : cleat_upload_staged(&transfer);
 }
 
 cleat_status cleat_buffer_read_accessor(cleat_engine *engine, cl_command_queue queue, cl_mem buffer, size_t offset,
@@ -201,5 +209,7 @@ cleat_status cleat_buffer_read_accessor(cleat_engine *engine, cl_command_queue q
                                         const cl_event *wait) {
     cleat_transfer transfer = {.queue = queue, .buffer = buffer, .offset = offset, .bytes = bytes, .host = to};
     cleat_status status = prepare_accessor(engine, &transfer, to && to->write, wait_count, wait);
-    return status == CLEAT_OK ? cleat_download(&transfer) : status;
+    if (status != CLEAT_OK)
+        return status;
+    return may_map(&transfer) ? cleat_download(&transfer) : cleat_download_staged(&transfer);
 }

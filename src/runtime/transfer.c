@@ -224,17 +224,13 @@ cleat_status cleat_upload_keeping(const cleat_transfer *transfer, void *snapshot
     return status == CLEAT_OK ? check_upload(code) : status;
 }
 
-cleat_status cleat_upload(const cleat_transfer *transfer) {
-    if (transfer->bytes && transfer->device->traits.shares_host_memory)
-        return upload_mapped(transfer);
+cleat_status cleat_upload_staged(const cleat_transfer *transfer) {
     return cleat_upload_keeping(transfer, NULL, false);
 }
 
-cleat_status cleat_download(const cleat_transfer *transfer) {
+cleat_status cleat_download_staged(const cleat_transfer *transfer) {
     if (transfer->bytes == 0)
         return CLEAT_OK;
-    if (transfer->device->traits.shares_host_memory)
-        return download_mapped(transfer);
     ring slots;
     plan(&slots, transfer);
     cleat_status status = allocate_slots(&slots);
@@ -244,4 +240,16 @@ cleat_status cleat_download(const cleat_transfer *transfer) {
         status = cleat_accessor_run(transfer->host, slots.threads, download_chunk, &slots);
     (void)dismantle(&slots, status != CLEAT_OK); /* after a success every event has been settled */
     return status;
+}
+
+static bool is_mapped(const cleat_transfer *transfer) {
+    return transfer->bytes && transfer->device->traits.shares_host_memory;
+}
+
+cleat_status cleat_upload(const cleat_transfer *transfer) {
+    return is_mapped(transfer) ? upload_mapped(transfer) : cleat_upload_staged(transfer);
+}
+
+cleat_status cleat_download(const cleat_transfer *transfer) {
+    return is_mapped(transfer) ? download_mapped(transfer) : cleat_download_staged(transfer);
 }

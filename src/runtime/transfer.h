@@ -24,6 +24,10 @@ typedef struct cleat_transfer {
 cleat_status cleat_upload(const cleat_transfer *transfer);
 cleat_status cleat_download(const cleat_transfer *transfer);
 
+/* The same, but through the slots even where the buffer could be mapped. */
+cleat_status cleat_upload_staged(const cleat_transfer *transfer);
+cleat_status cleat_download_staged(const cleat_transfer *transfer);
+
 /* An upload that also leaves the bytes in `snapshot`. If that is pinned, the device reads straight from it. */
 cleat_status cleat_upload_keeping(const cleat_transfer *transfer, void *snapshot, bool is_pinned);
 
