@@ -114,6 +114,16 @@ static cleat_engine *open_device(shared_options shared, build *job) {
     return engine;
 }
 
+/* Warnings may come first, and NVIDIA's assembler and PoCL's linker have their own words. Returns a place in that line;
+ * if none, in the last. */
+static const char *first_error(const char *log) {
+    static const char *const MARKS[] = {"error:", "error   :", "fatal   :", "Cannot find symbol"};
+    for (size_t i = 0; i < sizeof MARKS / sizeof *MARKS; i++)
+        if (strstr(log, MARKS[i]))
+            return strstr(log, MARKS[i]);
+    return log + strlen(log);
+}
+
 /* The library's message is a heading, and then the log. */
 static _Noreturn void report_failure(const char *path, const char *device) {
     const char *message = cleat_last_error(), *log = strchr(message, '\n');
@@ -121,7 +131,7 @@ static _Noreturn void report_failure(const char *path, const char *device) {
         fail("%s: %s", path, message);
     puts(++log);
     flush_standard_output();
-    const char *first = strstr(log, "error:") ? strstr(log, "error:") : log;
+    const char *first = first_error(log);
     while (first > log && first[-1] != '\n')
         first--;
     fail("%s did not compile for %s: %.*s", path, device, (int)strcspn(first, "\n"), first);

@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "runtime/driver.h"
 
+/* The parameter that cleat_source_with_parameters adds, which no table lists. */
+#define FILLER "cleat_filler"
+
+typedef cl_int kernel_writer(FILE *out, cl_kernel kernel, const char *name, cl_uint argument_count);
+
 static const char *as_written(const char *name) {
     size_t length = strlen(CLEAT_RENAMED_PREFIX);
     return strncmp(name, CLEAT_RENAMED_PREFIX, length) == 0 ? name + length : name;
@@ -22,6 +27,12 @@ static cl_int write_text(FILE *out, cl_kernel kernel, cl_uint index, cl_kernel_a
         (void)fprintf(out, "\t%s", as_written(text));
     free(text);
     return code;
+}
+
+static bool is_filler(cl_kernel kernel) {
+    char name[sizeof FILLER] = "";
+    return CL->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof name, name, NULL) == CL_SUCCESS &&
+           memcmp(name, FILLER, sizeof name) == 0;
 }
 
 static cl_int write_argument(FILE *out, cl_kernel kernel, const char *kernel_name, cl_uint index) {
@@ -40,24 +51,40 @@ static cl_int write_argument(FILE *out, cl_kernel kernel, const char *kernel_nam
     return code;
 }
 
-static cl_int write_kernel(FILE *out, cl_program program, const char *name) {
+static cl_int write_arguments(FILE *out, cl_kernel kernel, const char *name, cl_uint count) {
+    cl_uint space;
+    if (!count || is_filler(kernel) ||
+        CL->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) ==
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return CL_SUCCESS;
+    cl_int code = CL_SUCCESS;
+    for (cl_uint index = 0; code == CL_SUCCESS && index < count; index++)
+        code = write_argument(out, kernel, name, index);
+    return code;
+}
+
+/* The macro's one argument is `void`, or empty. */
+static cl_int write_filler(FILE *out, cl_kernel kernel, const char *name, cl_uint count) {
+    (void)kernel;
+    if (!count)
+        (void)fprintf(out, "#define %s(none) %s(int " FILLER ")\n", name, name);
+    return CL_SUCCESS;
+}
+
+static cl_int write_kernel(FILE *out, cl_program program, const char *name, kernel_writer *writer) {
     cl_int code;
     cl_kernel kernel = CL->clCreateKernel(program, name, &code);
     if (code != CL_SUCCESS)
         return code;
     cl_uint count = 0;
     code = CL->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    cl_uint space;
-    if (CL->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) ==
-        CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
-        count = 0;
-    for (cl_uint index = 0; code == CL_SUCCESS && index < count; index++)
-        code = write_argument(out, kernel, name, index);
+    if (code == CL_SUCCESS)
+        code = writer(out, kernel, name, count);
     CL->clReleaseKernel(kernel);
     return code;
 }
 
-static cl_int write_program(FILE *out, cl_program program) {
+static cl_int write_program(FILE *out, cl_program program, kernel_writer *writer) {
     size_t bytes = 0;
     cl_int code = CL->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
     if (code != CL_SUCCESS || bytes == 0)
@@ -66,21 +93,35 @@ static cl_int write_program(FILE *out, cl_program program) {
     code = names ? CL->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, bytes, names, NULL) : CL_OUT_OF_HOST_MEMORY;
     for (char *rest = names, *name; code == CL_SUCCESS && (name = strsep(&rest, ";"));)
         if (*name)
-            code = write_kernel(out, program, name);
+            code = write_kernel(out, program, name, writer);
     free(names);
     return code;
 }
 
-cleat_status cleat_argument_table_of(cl_program program, char **table) {
+/* What `writer` says of each kernel, and then `tail`. The text is NULL after a failure. */
+static cl_int describe(cl_program program, kernel_writer *writer, const char *tail, char **text) {
     size_t bytes;
-    *table = NULL;
-    FILE *out = open_memstream(table, &bytes);
-    cl_int code = out ? write_program(out, program) : CL_OUT_OF_HOST_MEMORY;
-    if (out && (fclose(out) != 0 || !*table))
+    *text = NULL;
+    FILE *out = open_memstream(text, &bytes);
+    if (!out)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int code = write_program(out, program, writer);
+    (void)fputs(tail, out);
+    if (fclose(out) != 0 || !*text)
         code = CL_OUT_OF_HOST_MEMORY;
     if (code != CL_SUCCESS) {
-        free(*table);
-        *table = NULL;
+        free(*text);
+        *text = NULL;
     }
-    return cleat_check(code, "list the kernels' arguments");
+    return code;
+}
+
+cleat_status cleat_argument_table_of(cl_program program, char **table) {
+    return cleat_check(describe(program, write_arguments, "", table), "list the kernels' arguments");
+}
+
+char *cleat_source_with_parameters(cl_program program, const char *source) {
+    char *padded;
+    (void)describe(program, write_filler, source, &padded);
+    return padded;
 }

@@ -13,4 +13,8 @@
 /* The caller frees `*table`. */
 cleat_status cleat_argument_table_of(cl_program program, char **table);
 
+/* The source of `program`, changed so that every kernel has a parameter; it has the same table. The caller frees it.
+ * NULL on failure. */
+char *cleat_source_with_parameters(cl_program program, const char *source);
+
 #endif

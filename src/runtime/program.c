@@ -25,7 +25,11 @@ static cl_device_id failed_device(const cleat_recipe *wanted, cl_program program
     return wanted->devices[0];
 }
 
-static cleat_status check_build(const cleat_recipe *wanted, cl_program program, cl_int code) {
+/* A failed link may leave no program to ask for a log. */
+static const char UNLINKED[] = "error: the link failed, and the driver does not say why; is every function defined?";
+
+/* `verdict` is a last line for the log, or empty. */
+static cleat_status check_build(const cleat_recipe *wanted, cl_program program, cl_int code, const char *verdict) {
     bool is_users_fault = code == CL_BUILD_PROGRAM_FAILURE || code == CL_INVALID_BUILD_OPTIONS ||
                           code == CL_COMPILE_PROGRAM_FAILURE || code == CL_LINK_PROGRAM_FAILURE;
     if (!is_users_fault)
@@ -40,8 +44,9 @@ static cleat_status check_build(const cleat_recipe *wanted, cl_program program, 
         CL->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
         (void)cleat_program_explain(wanted->source, log, &explained);
     }
-    cleat_set_error(code, "a program did not compile for %s with the options \"%s\" (%s):\n%s", name, wanted->options,
-                    cleat_opencl_error_name(code), explained ? explained : "");
+    cleat_set_error(code, "a program did not compile for %s with the options \"%s\" (%s):\n%s%s%s", name,
+                    wanted->options, cleat_opencl_error_name(code), explained ? explained : "",
+                    explained && *explained && *verdict ? "\n" : "", verdict);
     free(explained);
     free(log);
     return CLEAT_ERROR_BUILD;
@@ -69,30 +74,60 @@ static cleat_status compile_and_link(const cleat_recipe *wanted, cl_program *pro
     if (status == CLEAT_OK)
         status = check_build(wanted, unit,
                              CL->clCompileProgram(unit, wanted->device_count, wanted->devices, wanted->options, 1,
-                                                  &header, &name, NULL, NULL));
+                                                  &header, &name, NULL, NULL),
+                             "");
     if (status == CLEAT_OK) {
         cl_int code;
         *program = CL->clLinkProgram(wanted->context, wanted->device_count, wanted->devices, NULL, 1, &unit, NULL, NULL,
                                      &code);
-        status = check_build(wanted, *program ? *program : unit, code);
+        status = check_build(wanted, *program ? *program : unit, code, *program ? "" : UNLINKED);
     }
     release(&unit);
     release(&header);
     return status;
 }
 
-static cleat_status compile(const cleat_recipe *wanted, cl_program *program) {
+static cleat_status compile_source(const cleat_recipe *wanted, cl_program *program) {
     cleat_status status = create(wanted, wanted->source, program);
     if (status == CLEAT_OK)
         status = check_build(
             wanted, *program,
-            CL->clBuildProgram(*program, wanted->device_count, wanted->devices, wanted->options, NULL, NULL));
+            CL->clBuildProgram(*program, wanted->device_count, wanted->devices, wanted->options, NULL, NULL), "");
     if (status == CLEAT_ERROR_BUILD && strstr(cleat_last_error(), CLEAT_STRINGS_HEADER)) {
         release(program);
         status = compile_and_link(wanted, program);
     }
+    if (status != CLEAT_OK)
+        release(program);
+    return status;
+}
+
+/* With CLEAT_ARGUMENT_OPTION, NVIDIA's compiler describes a kernel without parameters in words that its own assembler
+ * refuses. So the program is built without the option, and its table comes from a twin in which every kernel has one.
+ */
+static cleat_status compile_with_twin(const cleat_recipe *wanted, cl_program *program) {
+    cleat_recipe plain = *wanted, padded = *wanted;
+    plain.options += strlen(CLEAT_ARGUMENT_OPTION);
+    cleat_status status = compile_source(&plain, program);
+    if (status != CLEAT_OK)
+        return status;
+    char *source = cleat_source_with_parameters(*program, wanted->source);
+    cl_program twin = NULL;
+    padded.source = source;
+    bool has_twin = source && compile_source(&padded, &twin) == CLEAT_OK;
+    status = cleat_argument_table_of(has_twin ? twin : *program, wanted->arguments);
+    release(&twin);
+    free(source);
+    return status;
+}
+
+static cleat_status compile(const cleat_recipe *wanted, cl_program *program) {
+    cleat_status status = compile_source(wanted, program);
     if (status == CLEAT_OK && wanted->arguments)
         status = cleat_argument_table_of(*program, wanted->arguments);
+    else if (status == CLEAT_ERROR_BUILD && wanted->arguments &&
+             (strstr(cleat_last_error(), "ptxas fatal") || strstr(cleat_last_error(), UNLINKED)))
+        status = compile_with_twin(wanted, program);
     if (status != CLEAT_OK)
         release(program);
     return status;

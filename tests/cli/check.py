@@ -41,6 +41,21 @@ class CheckTest(CommandTest):
         self.assertIn(b"  x %= 1;\n", result.stdout)
         self.assertRegex(result.stderr.decode(), r"\Acleat: bad.cl did not compile [^\n]*bad.cl:3:3[^\n]*'x'\n\Z")
 
+    def test_kernels_without_parameters_leave_the_others_described(self) -> None:
+        source = b"kernel void a() {}\nkernel void b(void) {}\nkernel void c(global int *p) { *p = 1; }"
+        for _ in ("compiled", "cached"):
+            output = self.output_of(self.cleat("check", "-", stdin=source)).decode()
+            for kernel in ("a()", "b()", "c(global int* p)"):
+                self.assertIn(f"kernel {kernel}\n", output)
+
+    def test_a_failure_after_the_compile_step_is_not_blamed_on_a_warning(self) -> None:
+        self.write("own.h", b"#include <cleat/strings.h>\n")
+        body = b"int absent(int);\nkernel void k(global int *a, int n) { if (n = 1) *a = absent(n); }"
+        for source in (body, b'#include "own.h"\n' + body):
+            result = self.cleat("check", self.write("unlinked.cl", source))
+            self.assertEqual(result.returncode, 2)
+            self.assertRegex(result.stderr.decode(), "did not compile .*(absent|the link failed)")
+
     def test_misuse_is_refused(self) -> None:
         self.assert_refused(self.cleat("check"), "name a file")
         self.assert_refused(self.cleat("check", "absent.cl"), "absent.cl")
