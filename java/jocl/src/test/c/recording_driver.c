@@ -49,7 +49,7 @@ static cl_int platform_ids(cl_uint room, cl_platform_id *list, cl_uint *count) {
 }
 
 static cl_int device_ids(cl_platform_id self, cl_device_type type, cl_uint room, cl_device_id *list, cl_uint *count) {
-    return list_one(&device, list, count);
+    return type & CL_DEVICE_TYPE_ACCELERATOR ? list_one(&device, list, count) : CL_DEVICE_NOT_FOUND;
 }
 
 /* Every parameter's code is unique, so one function serves all kinds of object. */
@@ -62,13 +62,16 @@ static cl_int info(void *self, cl_uint what, PLACE) {
     case CL_DEVICE_NAME:
         return TEXT("recording");
     case CL_DEVICE_TYPE:
-        return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
+        return ANSWER(cl_device_type, CL_DEVICE_TYPE_ACCELERATOR);
     case CL_DEVICE_AVAILABLE:
         return ANSWER(cl_bool, CL_TRUE);
     case CL_DEVICE_PLATFORM:
         return ANSWER(void *, &platform);
     case CL_CONTEXT_DEVICES:
         return ANSWER(void *, &device);
+    case CL_CONTEXT_PROPERTIES:
+        return answer((cl_context_properties[]){CL_GL_CONTEXT_KHR, 99, 0}, 3 * sizeof(cl_context_properties), room, to,
+                      size);
     case CL_QUEUE_CONTEXT:
     case CL_MEM_CONTEXT:
     case CL_EVENT_CONTEXT:

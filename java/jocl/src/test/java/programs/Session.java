@@ -10,7 +10,7 @@ import org.jocl.*;
 
 /** A device with a context, a queue and some kernels, set up as JOCL's samples do it. */
 public final class Session implements AutoCloseable {
-  static final String SOURCE =
+  public static final String SOURCE =
       """
       kernel void scale(global int *data, int factor) { data[get_global_id(0)] *= factor; }
       kernel void sum(global const int *data, local int *part, global int *sums) {

@@ -78,18 +78,26 @@ final class ArgumentCalls {
       if (named != null && !named.acquire()) {
         throw named.released(named.kind.invalid);
       }
-      int status =
-          arguments.note(Shortcuts.setKernelArg(kernel.address, index, bytes, bits), index, named);
-      if (named != null) {
-        named.drop();
+      try {
+        if (named != null) {
+          kernel.requireSameDriver(named);
+        }
+        return arguments.note(
+            Shortcuts.setKernelArg(kernel.address, index, bytes, bits), index, named);
+      } finally {
+        if (named != null) {
+          named.drop();
+        }
       }
-      return status;
     }
   }
 
   /** A driver follows whatever stands where the kernel takes a handle. */
   private static Resource named(Role role, int index, long bits, Resource given) {
-    if (role == Role.VALUE || (role == Role.BUFFER && bits == 0)) {
+    if (role == Role.VALUE
+        || role == Role.LOCAL
+        || role == Role.UNKNOWN
+        || (role == Role.BUFFER && bits == 0)) {
       return given;
     }
     Kind kind = role == Role.SAMPLER ? Kind.SAMPLER : Kind.MEMORY;
@@ -106,14 +114,14 @@ final class ArgumentCalls {
   }
 
   private static int setBytes(Resource kernel, int index, long bytes, Pointer value) {
-    if (bytes < 0) {
+    if (bytes < 0 || bytes > Integer.MAX_VALUE) {
       return CL_INVALID_ARG_SIZE;
     }
     try (Call call = new Call()) {
       synchronized (kernel) {
         KernelArguments arguments = kernel.arguments();
         if (Pointer.isNull(value)) {
-          // That asks for local memory, or sets a buffer to null.
+          requireNullable(arguments.role(index), index, bytes);
           return arguments.note(
               OpenCL.clSetKernelArg(kernel.address, index, bytes, 0), index, bytes);
         }
@@ -127,6 +135,16 @@ final class ArgumentCalls {
         return arguments.note(
             OpenCL.clSetKernelArg(kernel.address, index, bytes, address), index, null);
       }
+    }
+  }
+
+  /** No value asks for local memory, or sets a buffer to null, where NVIDIA clears any size. */
+  private static void requireNullable(Role role, int index, long bytes) {
+    if (role == Role.VALUE || role == Role.IMAGE || role == Role.SAMPLER) {
+      throw Failure.of(CL_INVALID_ARG_VALUE);
+    }
+    if (role == Role.BUFFER && bytes != Sizeof.cl_mem) {
+      throw Failure.because(CL_INVALID_ARG_SIZE, "argument " + index + " takes Sizeof.cl_mem");
     }
   }
 

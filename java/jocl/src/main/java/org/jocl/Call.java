@@ -38,6 +38,8 @@ final class Call implements AutoCloseable {
   private @Nullable List<Pointer> lent;
 
   private long queue;
+  private long waitList;
+  private int waitCount;
   private boolean blocking;
   private boolean watched;
   private @Nullable cl_event event;
@@ -67,7 +69,9 @@ final class Call implements AutoCloseable {
     }
     if (first == null) {
       first = resource;
-    } else if (second == null) {
+      return resource;
+    }
+    if (second == null) {
       second = resource;
     } else {
       if (moreCount == more.length) {
@@ -77,6 +81,7 @@ final class Call implements AutoCloseable {
       }
       more[moreCount++] = resource;
     }
+    first.requireSameDriver(resource);
     return resource;
   }
 
@@ -136,7 +141,26 @@ final class Call implements AutoCloseable {
     if (events == null && count != 0) {
       throw Failure.of(CL_INVALID_EVENT_WAIT_LIST);
     }
-    return list(count, events, Kind.EVENT, CL_INVALID_EVENT_WAIT_LIST);
+    waitList = list(count, events, Kind.EVENT, CL_INVALID_EVENT_WAIT_LIST);
+    waitCount = count;
+    return waitList;
+  }
+
+  /** NVIDIA's driver answers a blocking command with the status of the event that failed. */
+  private boolean isStatusOfWait(int status) {
+    for (int i = 0; i < waitCount; i++) {
+      long waited = getWord(waitList, i);
+      if (Queries.integer(Shortcuts.EVENT, waited, CL_EVENT_COMMAND_EXECUTION_STATUS) == status) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Fails unless the driver has taken the command. */
+  int check(int status) {
+    boolean heldBack = status != CL_SUCCESS && blocking && isStatusOfWait(status);
+    return Failure.check(heldBack ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status);
   }
 
   /** Never null, so that the driver can tell an empty array from none. */
@@ -278,7 +302,7 @@ final class Call implements AutoCloseable {
       HeapMirror.afterWait(status == CL_SUCCESS ? queue : 0);
       EventCallback.settle();
     }
-    return Failure.check(status);
+    return check(status);
   }
 
   /** Ends a function that returns an object. */

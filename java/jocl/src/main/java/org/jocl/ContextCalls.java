@@ -23,7 +23,8 @@ final class ContextCalls {
       CreateContextFunction pfn_notify,
       Object user_data) {
     long list = call.list(num_devices, devices, Kind.DEVICE);
-    long words = checked(call, properties);
+    long words =
+        checked(call, properties, list == 0 || num_devices == 0 ? 0 : call.getWord(list, 0));
     long callback = pfn_notify == null ? 0 : Callbacks.CONTEXT_ERROR;
     return create(
         call,
@@ -39,7 +40,7 @@ final class ContextCalls {
       long device_type,
       CreateContextFunction pfn_notify,
       Object user_data) {
-    long words = checked(call, properties);
+    long words = checked(call, properties, 0);
     long callback = pfn_notify == null ? 0 : Callbacks.CONTEXT_ERROR;
     return create(
         call,
@@ -96,12 +97,17 @@ final class ContextCalls {
     return function;
   }
 
-  /** A platform is given as a bare number here, which a driver would follow. */
-  private static long checked(Call call, cl_context_properties properties) {
+  /** A platform is given as a bare number here, which a driver would follow. No device is 0. */
+  private static long checked(Call call, cl_context_properties properties, long device) {
     long[] words = properties == null ? new long[0] : properties.words();
     for (int i = 0; i + 1 < words.length; i += 2) {
       if (words[i] == CL_CONTEXT_PLATFORM && !isPlatform(call, words[i + 1])) {
         throw Failure.of(CL_INVALID_PLATFORM);
+      }
+      if (words[i] == CL_CONTEXT_PLATFORM
+          && device != 0
+          && Queries.word(Shortcuts.DEVICE, device, CL_DEVICE_PLATFORM) != words[i + 1]) {
+        throw Failure.because(CL_INVALID_DEVICE, "the device is of another platform");
       }
     }
     return words.length > 1 ? call.properties(properties) : 0;

@@ -144,27 +144,38 @@ final class GlCalls {
 
   private static long sharing(Call call, cl_context context) {
     long address = call.context(context);
-    refusePocl(address, CL_INVALID_CONTEXT);
+    requireSharing(address, CL_INVALID_CONTEXT);
     return address;
   }
 
   private static long sharing(Call call, cl_command_queue queue) {
     long address = call.queue(queue);
-    refusePocl(Queries.word(Shortcuts.QUEUE, address, CL_QUEUE_CONTEXT), CL_INVALID_CONTEXT);
+    requireSharing(Queries.word(Shortcuts.QUEUE, address, CL_QUEUE_CONTEXT), CL_INVALID_CONTEXT);
     return address;
   }
 
   private static Resource shared(Call call, cl_mem handle) {
     Resource memory = call.use(handle, Kind.MEMORY);
-    refusePocl(
+    requireSharing(
         Queries.word(Shortcuts.MEMORY, memory.address, CL_MEM_CONTEXT), CL_INVALID_GL_OBJECT);
     return memory;
   }
 
-  /** Some of PoCL's stubs for these functions end the process. */
-  private static void refusePocl(long context, int status) {
+  /** NVIDIA's driver ends the process without an OpenGL context, and PoCL even with one. */
+  private static void requireSharing(long context, int status) {
     if (Queries.isPocl(context)) {
       throw Failure.because(status, "PoCL cannot share objects with OpenGL");
     }
+    long[] properties = Queries.words(Shortcuts.CONTEXT, context, CL_CONTEXT_PROPERTIES);
+    for (int i = 0; i + 1 < properties.length; i += 2) {
+      boolean namesGl =
+          properties[i] == CL_GL_CONTEXT_KHR
+              || properties[i] == CL_CGL_SHAREGROUP_KHR
+              || properties[i] == CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE;
+      if (namesGl && properties[i + 1] != 0) {
+        return;
+      }
+    }
+    throw Failure.because(status, "the context was not made from an OpenGL context");
   }
 }

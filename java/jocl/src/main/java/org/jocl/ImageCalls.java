@@ -182,9 +182,10 @@ final class ImageCalls {
 
   static cl_sampler clCreateSamplerWithProperties(
       Call call, cl_context context, cl_sampler_properties properties) {
+    // OpenCL allows a null list, but NVIDIA's driver follows it.
+    long words = call.properties(properties == null ? new cl_sampler_properties() : properties);
     long sampler =
-        OpenCL.clCreateSamplerWithProperties(
-            call.context(context), call.properties(properties), call.statusOut());
+        OpenCL.clCreateSamplerWithProperties(call.context(context), words, call.statusOut());
     return call.created(new cl_sampler(), Kind.SAMPLER, sampler);
   }
 

@@ -17,13 +17,14 @@ final class KernelArguments {
   /** Far more than fit any device's parameter space. */
   static final int MAX_COUNT = 1 << 16;
 
-  /** What a kernel takes a pointer-sized argument for. */
+  /** What a kernel takes an argument for. */
   enum Role {
     BUFFER,
     IMAGE,
     SAMPLER,
-    /** Or unknown. */
-    VALUE
+    LOCAL,
+    VALUE,
+    UNKNOWN
   }
 
   /** Every device of OpenCL's full profile has this much, so less needs no query. */
@@ -104,12 +105,10 @@ final class KernelArguments {
         Shortcuts.number(
             Shortcuts.ARGUMENT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, Integer.BYTES);
     if (space == Shortcuts.NO_NUMBER) {
-      // PoCL may withhold the types. It takes a null value for no argument but a pointer.
-      return Queries.isPocl(Queries.word(Shortcuts.KERNEL, kernel, CL_KERNEL_CONTEXT))
-              && note(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index, null)
-                  == CL_SUCCESS
-          ? Role.BUFFER
-          : Role.VALUE;
+      return probeRole(index);
+    }
+    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+      return Role.LOCAL;
     }
     String type = typeName(index);
     if (type.equals("sampler_t")) {
@@ -121,5 +120,20 @@ final class KernelArguments {
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT
         ? Role.BUFFER
         : Role.VALUE;
+  }
+
+  /**
+   * PoCL and NVIDIA's driver may withhold the types. Both take no value for buffers and local
+   * memory alone, and of those a null handle for buffers alone.
+   */
+  private Role probeRole(int index) {
+    long context = Queries.word(Shortcuts.KERNEL, kernel, CL_KERNEL_CONTEXT);
+    if (!(Queries.isPocl(context) || Queries.isNvidia(context))
+        || note(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index, null)
+            != CL_SUCCESS) {
+      return Role.UNKNOWN;
+    }
+    boolean takesHandle = Shortcuts.setKernelArg(kernel, index, Sizeof.cl_mem, 0) == CL_SUCCESS;
+    return takesHandle ? Role.BUFFER : Role.LOCAL;
   }
 }

@@ -111,6 +111,7 @@ final class KernelCalls {
     boolean alone = num_events_in_wait_list == 0 && event_wait_list == null && event == null;
     synchronized (target) {
       target.arguments().use(call, queue);
+      command_queue.resource.requireSameDriver(target);
       if (plain && alone && !call.hasLent()) {
         long group = local_work_size == null ? 0 : local_work_size[0];
         return Shortcuts.enqueue1D(queue, target.address, global_work_size[0], group);
@@ -146,6 +147,7 @@ final class KernelCalls {
     Resource target = Resource.of(kernel, Kind.KERNEL, CL_INVALID_KERNEL);
     synchronized (target) {
       target.arguments().use(call, queue);
+      command_queue.resource.requireSameDriver(target);
       return OpenCL.clEnqueueTask(
           queue,
           target.address,

@@ -37,7 +37,7 @@ final class MapCalls {
             call.waits(num_events_in_wait_list, event_wait_list),
             call.eventOut(event),
             call.statusOut());
-    Failure.check(call.status());
+    call.check(call.status());
     return memory.view(address, bytes);
   }
 
@@ -66,7 +66,7 @@ final class MapCalls {
             memory.address,
             call.blocking(blocking_map),
             map_flags,
-            call.triple(origin),
+            Pixels.origin(call, memory.address, origin, region),
             size,
             rowPitch,
             slicePitch,
@@ -74,7 +74,7 @@ final class MapCalls {
             call.waits(num_events_in_wait_list, event_wait_list),
             call.eventOut(event),
             call.statusOut());
-    Failure.check(call.status());
+    call.check(call.status());
     Reports.put(image_row_pitch, call.getWord(rowPitch, 0));
     Reports.put(image_slice_pitch, call.getWord(slicePitch, 0));
     Box box =

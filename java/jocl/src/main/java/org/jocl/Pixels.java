@@ -3,6 +3,7 @@ package org.jocl;
 import static org.jocl.CL.*;
 
 import cleat.internal.opencl.Shortcuts;
+import java.util.Arrays;
 
 /** How images lie in the host's memory. */
 final class Pixels {
@@ -17,6 +18,37 @@ final class Pixels {
       throw Failure.of(CL_INVALID_MEM_OBJECT);
     }
     return Box.of(region, elementBytes, rowPitch(image, rowPitch, slicePitch), slicePitch);
+  }
+
+  /** The origin, as a C array, of a region within an image; not every driver checks. */
+  static long origin(Call call, long image, long[] origin, long[] region) {
+    long[] extent = extent(image);
+    long address = call.triple(origin);
+    call.triple(region);
+    for (int i = 0; i < 3; i++) {
+      // The origin's next coordinate may be a mipmap's level.
+      long room = i < extent.length ? extent[i] - origin[i] : 1;
+      if (region[i] < 1 || region[i] > room) {
+        throw Failure.of(CL_INVALID_VALUE);
+      }
+    }
+    return address;
+  }
+
+  private static long[] extent(long image) {
+    int[] sizes =
+        switch (Queries.integer(Shortcuts.MEMORY, image, CL_MEM_TYPE)) {
+          case CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER -> new int[] {CL_IMAGE_WIDTH};
+          case CL_MEM_OBJECT_IMAGE1D_ARRAY -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE};
+          case CL_MEM_OBJECT_IMAGE2D -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT};
+          case CL_MEM_OBJECT_IMAGE2D_ARRAY ->
+              new int[] {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_ARRAY_SIZE};
+          case CL_MEM_OBJECT_IMAGE3D -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
+          default -> throw Failure.of(CL_INVALID_MEM_OBJECT);
+        };
+    long[] extent = new long[sizes.length];
+    Arrays.setAll(extent, i -> Queries.word(Shortcuts.IMAGE, image, sizes[i]));
+    return extent;
   }
 
   /** The rows of a region of a 1D array are its images, which lie a slice apart. */

@@ -64,7 +64,14 @@ final class Queries {
   }
 
   static boolean isPocl(long context) {
-    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_NAME)
-        .equals("Portable Computing Language");
+    return platformName(context).equals("Portable Computing Language");
+  }
+
+  static boolean isNvidia(long context) {
+    return platformName(context).equals("NVIDIA CUDA");
+  }
+
+  private static String platformName(long context) {
+    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_NAME);
   }
 }

@@ -3,6 +3,7 @@ package org.jocl;
 import static org.jocl.CL.*;
 
 import cleat.internal.opencl.Core;
+import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Shortcuts;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -55,6 +56,9 @@ final class Resource {
 
   volatile boolean hasDestructor;
 
+  /** Its driver's table of functions, once read. Every thread reads the same. */
+  private long driver;
+
   private Resource(Kind kind, long address, int references, boolean permanent) {
     this.kind = kind;
     this.address = address;
@@ -105,6 +109,24 @@ final class Resource {
   Failure released(int status) {
     return Failure.because(
         status, kind.noun + " 0x" + Long.toHexString(address) + " has been released");
+  }
+
+  /** A driver would take another's object for one of its own. Both must be alive. */
+  void requireSameDriver(Resource other) {
+    if (kind != Kind.SVM && other.kind != Kind.SVM && driver() != other.driver()) {
+      throw Failure.because(
+          other.kind == Kind.DEVICE ? CL_INVALID_DEVICE : CL_INVALID_CONTEXT,
+          other.kind.noun + " 0x" + Long.toHexString(other.address) + " is of another platform");
+    }
+  }
+
+  private long driver() {
+    if (driver == 0) {
+      long[] firstWord = {0};
+      Memory.copyToArray(address, firstWord, 0, Long.BYTES);
+      driver = firstWord[0];
+    }
+    return driver;
   }
 
   boolean isAlive() {

@@ -5,10 +5,19 @@ import static org.jocl.CL.*;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Shared virtual memory. */
 final class SvmCalls {
+  private record Allocation(long context, long start, long bytes) {}
+
+  /** By their start, since a pointer to a ByteBuffer of one has nothing but an address. */
+  private static final NavigableMap<Long, Allocation> LIVE = new ConcurrentSkipListMap<>();
+
   private SvmCalls() {}
 
   static Pointer clSVMAlloc(Call call, cl_context context, long flags, long size, int alignment) {
@@ -19,7 +28,12 @@ final class SvmCalls {
       throw Failure.because(CL_JOCL_INTERNAL_ERROR, "Could not allocate SVM pointer");
     }
     Resource memory = Resource.created(Kind.SVM, address);
-    memory.atEnd(() -> OpenCL.clSVMFree(owner.address, address));
+    LIVE.put(address, new Allocation(owner.address, address, size));
+    memory.atEnd(
+        () -> {
+          LIVE.remove(address);
+          OpenCL.clSVMFree(owner.address, address);
+        });
     owner.acquire();
     memory.hold(owner);
     Pointer pointer = new Pointer();
@@ -114,12 +128,12 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    long address = shared(call, svm_ptr, size, CL_INVALID_VALUE);
+    long address = allocated(call, queue, svm_ptr, size);
     HostMemory.requireWritable(svm_ptr, CL_INVALID_VALUE);
     return OpenCL.clEnqueueSVMMemFill(
         queue,
         address,
-        HostMemory.input(call, pattern, pattern_size, CL_INVALID_VALUE),
+        pattern(call, pattern, pattern_size),
         pattern_size,
         size,
         num_events_in_wait_list,
@@ -137,11 +151,12 @@ final class SvmCalls {
       int num_events_in_wait_list,
       cl_event[] event_wait_list,
       cl_event event) {
+    long queue = call.queue(command_queue);
     return OpenCL.clEnqueueSVMMap(
-        call.queue(command_queue),
+        queue,
         call.blocking(blocking_map),
         flags,
-        shared(call, svm_ptr, size, CL_INVALID_VALUE),
+        allocated(call, queue, svm_ptr, size),
         size,
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
@@ -155,9 +170,10 @@ final class SvmCalls {
       int num_events_in_wait_list,
       cl_event[] event_wait_list,
       cl_event event) {
+    long queue = call.queue(command_queue);
     return OpenCL.clEnqueueSVMUnmap(
-        call.queue(command_queue),
-        shared(call, svm_ptr, 0, CL_INVALID_VALUE),
+        queue,
+        allocated(call, queue, svm_ptr, 0),
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
         call.eventOut(event));
@@ -169,6 +185,31 @@ final class SvmCalls {
       throw Failure.because(status, "a device cannot share the heap; use clSVMAlloc");
     }
     return call.lend(pointer);
+  }
+
+  /** As {@link #shared}, for the commands in which NVIDIA's driver takes an allocation on trust. */
+  private static long allocated(Call call, long queue, Pointer pointer, long bytes) {
+    long address = shared(call, pointer, bytes, CL_INVALID_VALUE);
+    Map.Entry<Long, Allocation> below = LIVE.floorEntry(address);
+    if (below != null) {
+      Allocation found = below.getValue();
+      if (Math.max(bytes, 1) <= found.bytes() - (address - found.start())
+          && found.context() == Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT)) {
+        return address;
+      }
+    }
+    long device = Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE);
+    long abilities = Queries.word(Shortcuts.DEVICE, device, CL_DEVICE_SVM_CAPABILITIES);
+    if ((abilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) == 0) {
+      throw Failure.because(CL_INVALID_VALUE, "the memory is not from clSVMAlloc on this context");
+    }
+    return address;
+  }
+
+  /** A copy, since NVIDIA's driver refuses a pattern that lies in shared memory. */
+  private static long pattern(Call call, Pointer pattern, long bytes) {
+    return HostMemory.padded(
+        call, HostMemory.require(pattern, bytes, CL_INVALID_VALUE), bytes, bytes);
   }
 
   private static Resource allocation(Pointer pointer) {

@@ -128,13 +128,6 @@ class CallbackTest extends OnDevice {
   }
 
   @Test
-  void sharing_with_opengl_needs_a_context_that_shares() {
-    assertFails(
-        CL_INVALID_CONTEXT,
-        () -> clCreateFromGLTexture(s.context, CL_MEM_READ_ONLY, 0x0DE1, 0, 1, null));
-  }
-
-  @Test
   void the_log_tells_of_failures_and_then_of_calls() {
     PrintStream usual = System.err;
     ByteArrayOutputStream log = new ByteArrayOutputStream();

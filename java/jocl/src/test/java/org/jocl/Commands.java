@@ -8,6 +8,7 @@ import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.stream.*;
+import org.junit.jupiter.api.Assumptions;
 
 /** Runs other processes, and knows where their classes are. */
 final class Commands {
@@ -15,14 +16,27 @@ final class Commands {
   static final Path LAYER = locationOf(CL.class);
   static final Path TESTS = locationOf(Commands.class);
 
-  /** JOCL's own jar. */
-  static final Path JOCL =
-      Path.of(
-          URI.create(
-              String.valueOf(ClassLoader.getSystemResource("META-INF/maven/org.jocl/jocl/pom.xml"))
-                  .replaceAll("^jar:|!.*", "")));
-
   private Commands() {}
+
+  /** JOCL's own jar. */
+  static Path jocl() {
+    URL pom = ClassLoader.getSystemResource("META-INF/maven/org.jocl/jocl/pom.xml");
+    need(pom != null, "JOCL's jar is not on the class path");
+    return Path.of(URI.create(String.valueOf(pom).replaceAll("^jar:|!.*", "")));
+  }
+
+  /** A file or folder of src/test. */
+  static Path source(String name) {
+    Path path = Path.of("src/test", name);
+    need(Files.exists(path), "the tests' sources are not here");
+    return path;
+  }
+
+  /** Skips the test, or in CI fails it. */
+  static void need(boolean met, String otherwise) {
+    Assumptions.assumeTrue(met || "true".equals(System.getenv("CI")), otherwise);
+    assertThat(met).as(otherwise).isTrue();
+  }
 
   private static Path locationOf(Class<?> type) {
     return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
@@ -50,7 +64,7 @@ final class Commands {
             "-shared",
             "-fPIC",
             "-I../../include",
-            "src/test/c/" + source,
+            source("c/" + source).toString(),
             "-o",
             library.toString()));
     return library.toString();

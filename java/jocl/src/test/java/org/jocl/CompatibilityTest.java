@@ -14,12 +14,11 @@ import programs.*;
 
 /** Compares this layer with JOCL's own jar. */
 class CompatibilityTest extends OnDevice {
-  private static final Path SOURCES = Path.of("src/test/java");
-
   @Test
   void every_signature_and_constant_is_there() throws Exception {
-    try (URLClassLoader jocl = new URLClassLoader(new URL[] {Commands.JOCL.toUri().toURL()}, null);
-        java.util.zip.ZipFile jar = new java.util.zip.ZipFile(Commands.JOCL.toFile())) {
+    try (URLClassLoader jocl =
+            new URLClassLoader(new URL[] {Commands.jocl().toUri().toURL()}, null);
+        java.util.zip.ZipFile jar = new java.util.zip.ZipFile(Commands.jocl().toFile())) {
       List<String> names =
           jar.stream()
               .map(entry -> entry.getName().replace('/', '.'))
@@ -59,16 +58,17 @@ class CompatibilityTest extends OnDevice {
   @Test
   void classes_compiled_against_jocl_see_the_same_on_the_class_path_and_the_module_path(
       @TempDir Path classes) throws Exception {
+    Commands.need(ModuleLayer.boot().findModule("jdk.compiler").isPresent(), "there is no javac");
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 "-nowarn",
                 "-proc:none",
                 "-cp",
-                Commands.JOCL.toString(),
+                Commands.jocl().toString(),
                 "-d",
                 classes.toString()));
-    try (Stream<Path> files = Files.list(SOURCES.resolve("programs"))) {
+    try (Stream<Path> files = Files.list(Commands.source("java/programs"))) {
       files.forEach(file -> arguments.add(file.toString()));
     }
     assertThat(
@@ -78,11 +78,20 @@ class CompatibilityTest extends OnDevice {
 
     String main = Transcript.class.getName();
     String layer = Commands.path(Commands.CLEAT, Commands.LAYER);
-    List<String> expected = transcript("-cp", Commands.path(Commands.JOCL, classes), main);
+    List<String> expected = transcript("-cp", Commands.path(Commands.jocl(), classes), main);
     assertThat(expected).last().asString().contains("the end");
     assertThat(transcript("-cp", layer + File.pathSeparator + classes, main)).isEqualTo(expected);
     assertThat(transcript("-p", layer, "--add-modules", "jocl", "-cp", classes.toString(), main))
         .isEqualTo(expected);
+  }
+
+  @Test
+  void the_programs_get_what_they_expect_even_without_jocl_to_compare_with() throws Exception {
+    String classes = Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS);
+    assertThat(transcript("-cp", classes, Transcript.class.getName()))
+        .last()
+        .asString()
+        .contains("the end");
   }
 
   private static List<String> transcript(String... arguments) throws Exception {
@@ -94,7 +103,7 @@ class CompatibilityTest extends OnDevice {
   @Test
   void every_function_is_called_by_some_test() throws IOException {
     StringBuilder sources = new StringBuilder();
-    try (Stream<Path> files = Files.walk(SOURCES)) {
+    try (Stream<Path> files = Files.walk(Commands.source("java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         sources.append(Files.readString(file));
       }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import programs.Images;
@@ -26,6 +27,9 @@ class RandomCallsTest extends OnDevice {
     0, 0, 0, 0, 0, 1, 1, 1, 2, 4, 8, 8, 16, 32, 64, 65, -1, 1L << 40, Long.MAX_VALUE
   };
 
+  /** On a GPU each takes a good part of a second, and hundreds of megabytes. */
+  private static final int MAX_CONTEXTS = 4;
+
   private final Random random = new Random(2);
   private final List<Object> pool = new ArrayList<>();
 
@@ -36,12 +40,14 @@ class RandomCallsTest extends OnDevice {
             .filter(
                 method -> method.getName().startsWith("cl") && !method.getName().matches(LEFT_OUT))
             .sorted(Comparator.comparing(Method::toString))
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    cl_program untyped = s.build(Session.SOURCE, "-w");
+    int contexts = 0;
     setExceptionsEnabled(false);
     int successes = 0;
     for (int step = 0; step < 100_000; step++) {
       if (step % 200 == 0) {
-        refill();
+        refill(untyped);
       }
       Method function = functions.get(random.nextInt(functions.size()));
       Object[] arguments = Stream.of(function.getParameterTypes()).map(this::any).toArray();
@@ -51,6 +57,9 @@ class RandomCallsTest extends OnDevice {
             result != null && (!(result instanceof Integer status) || status == CL_SUCCESS) ? 1 : 0;
         if (result instanceof NativePointerObject) {
           pool.add(result);
+        }
+        if (result instanceof cl_context && ++contexts > MAX_CONTEXTS) {
+          functions.remove(function);
         }
       } catch (InvocationTargetException thrown) {
         assertThat(thrown.getCause())
@@ -65,7 +74,7 @@ class RandomCallsTest extends OnDevice {
     assertThat(successes).isGreaterThan(1000);
   }
 
-  private void refill() {
+  private void refill(cl_program untyped) {
     cl_context context = s.context;
     cl_command_queue queue = clCreateCommandQueue(context, s.device, 0, null);
     cl_event event = new cl_event();
@@ -73,11 +82,22 @@ class RandomCallsTest extends OnDevice {
     cl_mem image =
         clCreateImage2D(context, 0, new cl_image_format[] {Images.format()}, 4, 4, 0, null, null);
     cl_mem buffer = s.upload(new int[16]);
+    // A call may fill these in anew, with another platform's, so they are not the session's own.
+    cl_platform_id platform = new cl_platform_id();
+    cl_device_id device = new cl_device_id();
+    platform.bind(s.platform.resource);
+    device.bind(s.device.resource);
     pool.clear();
+    if (s.hasSvm()) {
+      pool.add(clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0));
+    }
     pool.addAll(
         List.of(
-            s.platform,
-            s.device,
+            platform,
+            device,
+            clCreateSampler(context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, null),
+            clCreateKernel(untyped, "sample", null),
+            clCreateKernel(untyped, "sum", null),
             context,
             queue,
             event,

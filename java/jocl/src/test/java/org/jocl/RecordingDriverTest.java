@@ -58,7 +58,7 @@ class RecordingDriverTest {
     public static void main(String[] args) throws InterruptedException {
       setExceptionsEnabled(true);
       cl_device_id[] devices = new cl_device_id[1];
-      clGetDeviceIDs(null, CL_DEVICE_TYPE_GPU, 1, devices, null);
+      clGetDeviceIDs(null, CL_DEVICE_TYPE_ACCELERATOR, 1, devices, null);
       cl_context_properties properties = new cl_context_properties();
       properties.addProperty(CL_GL_CONTEXT_KHR, 99);
       BlockingQueue<Object[]> told = new LinkedBlockingQueue<>();
