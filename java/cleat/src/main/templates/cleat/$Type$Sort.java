@@ -1,13 +1,11 @@
 package cleat;
 
-import static cleat.Order.before;
-
 import cleat.internal.LastChoice;
 import java.util.Arrays;
 
 /** Sorts a {@code $type$[]} in whichever of Java and C is faster for its length and its order. */
 final class $Type$Sort {
-  /** If so few keys are in order, reaching the JDK's insertion sort is most of its time. */
+  /** For so few keys, skipping the JDK's dispatch pays for recording the choice. */
   private static final int MAX_TINY_KEYS = 16;
 
   // Shorter ranges do not repay a native call and two copies.
@@ -26,56 +24,80 @@ final class $Type$Sort {
   private static final int MIN_FIRST_RUN_KEYS = 16;
 
   /** From 22 on the JDK partitions with vectors, and few values take it few passes. */
-  private static final int MAX_FEW_VALUED_KEYS = Runtime.version().feature() >= 22 ? 8192 : 0;
+  private static final boolean JDK_HAS_VECTORS = Runtime.version().feature() >= 22;
 
-  private static final int SAMPLE_KEYS = 8;
+  private static final int MAX_FEW_VALUED_KEYS = 8192;
+  private static final int MAX_TWO_VALUED_KEYS = 1 << 22;
+
+  // #end
+
+  // #if short char
+  /** Past this, C finds that keys are in order sooner than Java, copies included. */
+  private static final int MAX_SCANNED_KEYS = 1024;
 
   // #end
 
   private $Type$Sort() {}
 
+  /** Short enough for the JIT to inline, so that an array of no keys or one costs no call. */
+  static void sort(Target target, $type$[] a) {
+    if (a.length > 1 || target.strict()) {
+      sortValid(target, a, 0, a.length);
+    }
+  }
+
   static void sort(Target target, $type$[] a, int from, int to) {
     if (to > a.length || from < 0 || from > to) {
       // Throws, and so our exceptions are the JDK's to the letter.
       Arrays.sort(a, from, to);
-    } else if (target.strict()) {
+    } else if (to - from > 1 || target.strict()) {
+      sortValid(target, a, from, to);
+    }
+  }
+
+  private static void sortValid(Target target, $type$[] a, int from, int to) {
+    if (target.strict()) {
       sortNatively(target, a, from, to);
     } else if (to - from >= MIN_NATIVE_KEYS) {
       sortLong(target, a, from, to);
-    } else if (to - from > 3) {
+    } else {
       LastChoice.small();
-      if (to - from > MAX_TINY_KEYS || !isAscending(a, from, to)) {
+      if (to - from > MAX_TINY_KEYS || !tryInsertion(a, from, to)) {
         Arrays.sort(a, from, to);
-      }
-    } else if (to - from > 1) {
-      // This saves on the JDK's loops what it costs to record the choice.
-      LastChoice.small();
-      orderPair(a, from);
-      if (to - from == 3 && orderPair(a, from + 1)) {
-        orderPair(a, from);
       }
     }
   }
 
+  /** Gives up, with every key still there, at one that {@code <} does not order. */
+  private static boolean tryInsertion($type$[] a, int from, int to) {
+    for (int i = from; i < to; i++) {
+      $type$ key = a[i];
+      // #if float double
+      if (!Order.isOrdinary(key)) {
+        return false;
+      }
+      // #end
+      int place = i;
+      if (place > from && key < a[place - 1]) {
+        do {
+          a[place] = a[place - 1];
+        } while (--place > from && key < a[place - 1]);
+        a[place] = key;
+      }
+    }
+    return true;
+  }
+
+  // #if short char
   private static boolean isAscending($type$[] a, int from, int to) {
     int i = from + 1;
-    while (i < to && !before(a[i], a[i - 1])) {
+    while (i < to && a[i - 1] <= a[i]) {
       i++;
     }
     return i == to;
   }
 
-  /** Returns whether it had to swap the two. */
-  private static boolean orderPair($type$[] a, int at) {
-    $type$ first = a[at];
-    $type$ second = a[at + 1];
-    boolean swap = before(second, first);
-    if (swap) {
-      a[at] = second;
-      a[at + 1] = first;
-    }
-    return swap;
-  }
+  // #end
 
   private static void sortLong(Target target, $type$[] a, int from, int to) {
     // #if int long float double
@@ -83,9 +105,15 @@ final class $Type$Sort {
       LastChoice.inJava("the keys were in order, in reverse order, or a few such runs");
       return;
     }
-    if (to - from <= MAX_FEW_VALUED_KEYS && seemsFewValued(a, from, to)) {
-      LastChoice.small();
+    if (JDK_HAS_VECTORS && suitsTheJdk(a, from, to)) {
+      LastChoice.inJava("the keys have so few values that the JDK's vector sort is sooner");
       Arrays.sort(a, from, to);
+      return;
+    }
+    // #end
+    // #if short char
+    if (to - from <= MAX_SCANNED_KEYS && isAscending(a, from, to)) {
+      LastChoice.small();
       return;
     }
     // #end
@@ -113,21 +141,27 @@ final class $Type$Sort {
       if (to - bounds[runs] > (to - from) / 4) {
         return false;
       }
-      sort(target, a, bounds[runs], to);
+      sortValid(target, a, bounds[runs], to);
       bounds[++runs] = to;
     }
     $Type$Runs.merge(a, bounds, 0, runs);
     return true;
   }
 
-  /** Counts the values of a sample by their hashes, which takes no branch that could be missed. */
-  private static boolean seemsFewValued($type$[] a, int from, int to) {
-    int stride = (to - from) / SAMPLE_KEYS;
+  private static boolean suitsTheJdk($type$[] a, int from, int to) {
+    return to - from <= MAX_FEW_VALUED_KEYS
+        ? valuesInSample(a, from, to, 8) <= 4
+        : to - from <= MAX_TWO_VALUED_KEYS && valuesInSample(a, from, to, 61) <= 2;
+  }
+
+  /** Counts them by their hashes, which takes no branch that could be missed. */
+  private static int valuesInSample($type$[] a, int from, int to, int sampleKeys) {
+    int stride = (to - from) / sampleKeys;
     long hashes = 0;
-    for (int i = 0; i < SAMPLE_KEYS; i++) {
+    for (int i = 0; i < sampleKeys; i++) {
       hashes |= 1L << (($Box$.hashCode(a[from + i * stride]) * 0x9e3779b9) >>> 26);
     }
-    return Long.bitCount(hashes) <= SAMPLE_KEYS / 2;
+    return Long.bitCount(hashes);
   }
 
   // #end

@@ -40,7 +40,7 @@ public final class Cleat {
   // #each
   /** As {@link Arrays#sort($type$[])}. */
   public static void sort($type$[] a) {
-    $Type$Sort.sort(Target.DEFAULT, a, 0, a.length);
+    $Type$Sort.sort(Target.DEFAULT, a);
   }
 
   /** As {@link Arrays#sort($type$[], int, int)}, with the same exceptions. */

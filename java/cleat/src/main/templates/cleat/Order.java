@@ -16,6 +16,11 @@ final class Order {
     return !(x > y) && (x < y || breakTie(x, y));
   }
 
+  /** Whether {@code <} orders it against any other such key: it is neither a NaN nor -0.0. */
+  static boolean isOrdinary($type$ x) {
+    return Math.abs(x) > 0 || bits(x) == 0;
+  }
+
   /** The two are equal, and their bits differ only if they are the two zeros; or one is a NaN. */
   private static boolean breakTie($type$ x, $type$ y) {
     return x == y ? bits(x) < bits(y) : !$Box$.isNaN(x);
