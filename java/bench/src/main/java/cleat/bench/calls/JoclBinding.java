@@ -53,8 +53,7 @@ final class JoclBinding implements Binding {
 
   @Override
   public void setInt(int index, int value) {
-    anInt[0] = value;
-    check(CL.clSetKernelArg(kernel, index, Sizeof.cl_int, toInt));
+    check(CL.clSetKernelArg(kernel, index, Sizeof.cl_int, Pointer.to(new int[] {value})));
   }
 
   @Override
