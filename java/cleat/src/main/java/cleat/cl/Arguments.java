@@ -17,6 +17,11 @@ final class Arguments {
     boolean isSet;
     long localBytes;
 
+    // A value that is neither a resource nor local memory: a number, unless it has 0 bytes.
+    long numberBits;
+    int numberBytes;
+    byte[] composite = {};
+
     /** Held, so that the collector does not close it. */
     @Nullable CLResource resource;
 
@@ -30,16 +35,22 @@ final class Arguments {
   private final String name;
   private final long ownLocalBytes;
   private final Slot[] slots;
+  private final LastUse kernelUse;
   private CLSharedMemory[] indirect = {};
 
   // A launch skips its checks if it is on the same queue as the last, only numbers have changed,
-  // and
-  // nothing in the context has closed.
+  // and nothing in the context has closed.
   private long checkedQueue;
   private long checkedAt;
 
   Arguments(
-      CLContext context, long kernel, String name, long ownLocalBytes, List<Parameter> parameters) {
+      CLContext context,
+      long kernel,
+      String name,
+      long ownLocalBytes,
+      List<Parameter> parameters,
+      LastUse kernelUse) {
+    this.kernelUse = kernelUse;
     this.context = context;
     this.kernel = kernel;
     this.name = name;
@@ -66,6 +77,8 @@ final class Arguments {
             ? given.bytes
             : slot.parameter.bytesFor(given, bits, givenName);
     record(slot, Shortcuts.setKernelArg(kernel, index, bytes, bits), null, 0);
+    slot.numberBits = bits;
+    slot.numberBytes = bytes;
   }
 
   private void record(Slot slot, int status, @Nullable CLResource resource, long local) {
@@ -153,7 +166,7 @@ final class Arguments {
     } else if (value == CLKernel.NULL_POINTER) {
       slot.parameter.check(Kind.POINTER, value);
       if (apply) {
-        record(slot, Shortcuts.setKernelArg(kernel, index, Long.BYTES, 0), null, 0);
+        setBytes(index, slot, new byte[Long.BYTES]);
       }
     } else {
       throw slot.parameter.refuse(value);
@@ -165,6 +178,8 @@ final class Arguments {
       record(
           slot, OpenCL.clSetKernelArg(kernel, index, bytes.length, scratch.bytes(bytes)), null, 0);
     }
+    slot.composite = bytes;
+    slot.numberBytes = 0;
   }
 
   private void check(Parameter parameter, CLResource resource) {
@@ -235,13 +250,16 @@ final class Arguments {
       }
       localBytes += slot.localBytes;
       if (slot.resource instanceof CLSharedMemory memory) {
-        memory.lastUse.usedOn(queue.address);
+        memory.lastUse.usedOn(queue);
       } else if (slot.resource instanceof CLSampler sampler) {
-        sampler.lastUse.usedOn(queue.address);
+        sampler.lastUse.usedOn(queue);
       }
     }
     for (CLSharedMemory memory : indirect) {
-      memory.lastUse.usedOn(queue.address);
+      memory.lastUse.usedOn(queue);
+    }
+    if (context.mustKeepKernels) {
+      kernelUse.usedOn(queue);
     }
     // Some drivers end the process instead.
     if (localBytes > queue.localMemoryBytes) {
@@ -269,11 +287,33 @@ final class Arguments {
     }
   }
 
-  /** Takes over what a kernel had when the driver cloned it. */
+  /** Gives the driver's kernel, which is new, what {@link #copyFrom} has taken over. */
+  void setAgain() {
+    for (int i = 0; i < slots.length; i++) {
+      Slot slot = slots[i];
+      if (slot.resource != null) {
+        setResource(i, slot, slot.resource);
+      } else if (slot.localBytes != 0) {
+        take(i, new LocalMemory(slot.localBytes), true);
+      } else if (slot.numberBytes != 0) {
+        record(slot, Shortcuts.setKernelArg(kernel, i, slot.numberBytes, slot.numberBits), null, 0);
+      } else if (slot.isSet) {
+        setBytes(i, slot, slot.composite);
+      }
+    }
+    if (indirect.length > 0) {
+      setIndirect(List.of(indirect));
+    }
+  }
+
+  /** Takes over what a kernel had when it was copied. */
   void copyFrom(Arguments other) {
     for (int i = 0; i < slots.length; i++) {
       slots[i].isSet = other.slots[i].isSet;
       slots[i].localBytes = other.slots[i].localBytes;
+      slots[i].numberBits = other.slots[i].numberBits;
+      slots[i].numberBytes = other.slots[i].numberBytes;
+      slots[i].composite = other.slots[i].composite;
       slots[i].resource = other.slots[i].resource;
     }
     indirect = other.indirect;

@@ -17,16 +17,18 @@ final class BufferCommands {
     long bytes = Transfer.sizeOf(host);
     given(buffer).checkRange(offset, bytes);
     buffer.checkHostAccess(toDevice);
-    long memory = buffer.address;
-    Transfer.Step step =
-        toDevice
-            ? (c, from) ->
-                OpenCL.clEnqueueWriteBuffer(
-                    c.queue, memory, 0, offset, bytes, from, c.waitCount, c.waits, c.eventOut)
-            : (c, to) ->
-                OpenCL.clEnqueueReadBuffer(
-                    c.queue, memory, 0, offset, bytes, to, c.waitCount, c.waits, c.eventOut);
-    return new Transfer(buffer, offset, host, toDevice, step);
+    return new Transfer(
+        buffer, offset, host, toDevice, step(buffer.address, offset, bytes, toDevice));
+  }
+
+  static Transfer.Step step(long memory, long offset, long bytes, boolean toDevice) {
+    return toDevice
+        ? (c, from) ->
+            OpenCL.clEnqueueWriteBuffer(
+                c.queue, memory, 0, offset, bytes, from, c.waitCount, c.waits, c.eventOut)
+        : (c, to) ->
+            OpenCL.clEnqueueReadBuffer(
+                c.queue, memory, 0, offset, bytes, to, c.waitCount, c.waits, c.eventOut);
   }
 
   static Transfer transfer(CLBuffer buffer, Rect rect, HostData host, boolean toDevice) {

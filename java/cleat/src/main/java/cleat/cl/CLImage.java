@@ -60,6 +60,10 @@ public final class CLImage extends CLMemory {
       throw new UnsupportedOperationException(
           "the context has no " + shape.type().typeName + " of " + format);
     }
+    // NVIDIA's driver does not check this.
+    if (context.devices().stream().noneMatch(shape::fits)) {
+      throw Errors.of(Errors.INVALID_IMAGE_SIZE, "creating an image of " + shape.extent());
+    }
     context.checkAllocation(shape.extent().volume() * format.pixelBytes());
     try (Call call = new Call(context)) {
       long pixels = format.put(call);
@@ -148,27 +152,19 @@ public final class CLImage extends CLMemory {
   private Transfer transfer(Region region, HostData host, boolean toDevice) {
     Transfer.checkSize(host, bytesOf(region), region);
     checkHostAccess(toDevice);
-    Transfer.Step step =
-        (c, pixels) -> {
-          long origin = region.origin(c.scratch);
-          long size = region.size(c.scratch);
-          return toDevice
-              ? OpenCL.clEnqueueWriteImage(
-                  c.queue, address, 0, origin, size, 0, 0, pixels, c.waitCount, c.waits, c.eventOut)
-              : OpenCL.clEnqueueReadImage(
-                  c.queue,
-                  address,
-                  0,
-                  origin,
-                  size,
-                  0,
-                  0,
-                  pixels,
-                  c.waitCount,
-                  c.waits,
-                  c.eventOut);
-        };
-    return new Transfer(this, -1, host, toDevice, step);
+    return new Transfer(this, -1, host, toDevice, step(region, toDevice));
+  }
+
+  private Transfer.Step step(Region region, boolean toDevice) {
+    return (c, pixels) -> {
+      long origin = region.origin(c.scratch);
+      long size = region.size(c.scratch);
+      return toDevice
+          ? OpenCL.clEnqueueWriteImage(
+              c.queue, address, 0, origin, size, 0, 0, pixels, c.waitCount, c.waits, c.eventOut)
+          : OpenCL.clEnqueueReadImage(
+              c.queue, address, 0, origin, size, 0, 0, pixels, c.waitCount, c.waits, c.eventOut);
+    };
   }
 
   /**
@@ -247,20 +243,32 @@ public final class CLImage extends CLMemory {
       boolean toBuffer,
       CLWaitable[] after) {
     try (Command c = new Command(queue, after)) {
-      long image = c.use(this, "the image");
+      c.use(this, "the image");
       checkDriverSurvives("copy");
       long memory = c.use(buffer, "the buffer");
       buffer.checkRange(offset, bytesOf(region));
-      long origin = region.origin(c.scratch);
-      long size = region.size(c.scratch);
-      return c.event(
-          toBuffer
-              ? OpenCL.clEnqueueCopyImageToBuffer(
-                  c.queue, image, memory, origin, size, offset, c.waitCount, c.waits, c.eventOut)
-              : OpenCL.clEnqueueCopyBufferToImage(
-                  c.queue, memory, image, offset, origin, size, c.waitCount, c.waits, c.eventOut),
-          "the copy");
+      int status = copyStep(c, region, memory, offset, toBuffer);
+      if (status != Errors.INVALID_VALUE || shape.type() != ImageShape.Type.ARRAY_1D) {
+        return c.event(status, "the copy");
+      }
+      // NVIDIA's driver copies only the first row of a 1D array to or from a buffer.
+      long bytes = bytesOf(region);
+      Transfer.Step ofImage = step(region, !toBuffer);
+      Transfer.Step ofBuffer = BufferCommands.step(memory, offset, bytes, toBuffer);
+      return toBuffer
+          ? Transfer.relay(c, bytes, ofImage, ofBuffer)
+          : Transfer.relay(c, bytes, ofBuffer, ofImage);
     }
+  }
+
+  private int copyStep(Command c, Region region, long buffer, long offset, boolean toBuffer) {
+    long origin = region.origin(c.scratch);
+    long size = region.size(c.scratch);
+    return toBuffer
+        ? OpenCL.clEnqueueCopyImageToBuffer(
+            c.queue, address, buffer, origin, size, offset, c.waitCount, c.waits, c.eventOut)
+        : OpenCL.clEnqueueCopyBufferToImage(
+            c.queue, buffer, address, offset, origin, size, c.waitCount, c.waits, c.eventOut);
   }
 
   /** Maps every pixel, and waits for that. The mapping has the pitches. */

@@ -37,6 +37,7 @@ public final class CLKernel extends CLResource {
   static final String RENAMED = "_cl_";
 
   static final int CONTEXT = 0x1193;
+  private static final int PROGRAM = 0x1194;
   private static final int LOCAL_BYTES = 0x11B2;
 
   final KernelLock lock;
@@ -51,16 +52,31 @@ public final class CLKernel extends CLResource {
       List<Parameter> parameters,
       long localBytes) {}
 
-  private CLKernel(CLContext context, long address, Description description, KernelLock lock) {
-    super(context, address, Shortcuts.KERNEL, lifetime(context, address, description.name, lock));
+  private CLKernel(CLContext context, long address, Description description) {
+    this(context, address, description, context.kernelLocks.add(), new LastUse(context));
+  }
+
+  private CLKernel(
+      CLContext context, long address, Description description, KernelLock lock, LastUse lastUse) {
+    super(
+        context,
+        address,
+        Shortcuts.KERNEL,
+        lifetime(context, address, description.name, lock, lastUse));
     this.lock = lock;
     this.description = description;
     arguments =
         new Arguments(
-            context, address, description.name, description.localBytes, description.parameters);
+            context,
+            address,
+            description.name,
+            description.localBytes,
+            description.parameters,
+            lastUse);
   }
 
-  private static Lifetime lifetime(CLContext context, long address, String name, KernelLock lock) {
+  private static Lifetime lifetime(
+      CLContext context, long address, String name, KernelLock lock, LastUse lastUse) {
     KernelLocks locks = context.kernelLocks;
     return Lifetime.in(
         context,
@@ -68,7 +84,7 @@ public final class CLKernel extends CLResource {
         "the kernel " + name,
         kernel -> {
           locks.remove(lock);
-          OpenCL.clReleaseKernel(kernel);
+          lastUse.afterCommands(() -> OpenCL.clReleaseKernel(kernel));
         });
   }
 
@@ -93,10 +109,7 @@ public final class CLKernel extends CLResource {
                   Shortcuts.WORK_GROUP, kernel, device.address, LOCAL_BYTES, Long.BYTES));
     }
     return new CLKernel(
-        context,
-        kernel,
-        new Description(name, count, declared, parameters, localBytes),
-        context.kernelLocks.add());
+        context, kernel, new Description(name, count, declared, parameters, localBytes));
   }
 
   static String sourceName(String name) {
@@ -217,22 +230,38 @@ public final class CLKernel extends CLResource {
   /** A kernel of its own with the same arguments, for another thread. Needs OpenCL 2.1. */
   public CLKernel copy() {
     context.require(Version.V2_1, "CLKernel.copy");
-    Arguments snapshot = new Arguments(context, 0, name(), 0, description.parameters);
-    long clone;
+    long twin;
+    Arguments snapshot;
     try (Call call = new Call(this)) {
-      lock.lock();
-      try {
-        arguments.checkResourcesOpen();
-        clone =
-            call.made(OpenCL.clCloneKernel(address, call.statusOut()), "copying kernel " + name());
-        snapshot.copyFrom(arguments);
-      } finally {
-        lock.unlock();
-      }
+      // Not clCloneKernel: PoCL crashes when it launches a clone with some kinds of argument.
+      long program = Info.word(Shortcuts.KERNEL, address, PROGRAM);
+      long name = call.text(Info.text(Shortcuts.KERNEL, address, 0, 0x1190), "the name");
+      twin =
+          call.made(
+              OpenCL.clCreateKernel(program, name, call.statusOut()), "copying kernel " + name());
+      snapshot = giveArgumentsTo(twin);
     }
-    CLKernel copy = new CLKernel(context, clone, description, context.kernelLocks.add());
+    CLKernel copy = new CLKernel(context, twin, description);
     copy.arguments.copyFrom(snapshot);
     return copy;
+  }
+
+  /** Releases the raw kernel on failure. */
+  private Arguments giveArgumentsTo(long twin) {
+    Arguments same =
+        new Arguments(context, twin, name(), 0, description.parameters, new LastUse(context));
+    lock.lock();
+    try {
+      arguments.checkResourcesOpen();
+      same.copyFrom(arguments);
+      same.setAgain();
+      return same;
+    } catch (RuntimeException e) {
+      OpenCL.clReleaseKernel(twin);
+      throw e;
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** The most work-items that a group of this kernel can have on the device. */

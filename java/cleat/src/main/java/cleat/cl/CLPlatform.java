@@ -40,8 +40,12 @@ public final class CLPlatform extends CLObject {
   /** The devices of the given types, such as {@link CLDevice#TYPE_GPU}; there may be none. */
   public CLDevice[] getDevices(long types) {
     return list(
-        (capacity, handles, countOut) ->
-            OpenCL.clGetDeviceIDs(address, types, capacity, handles, countOut),
+        (capacity, handles, countOut) -> {
+          int status = OpenCL.clGetDeviceIDs(address, types, capacity, handles, countOut);
+          // NVIDIA's driver does not know of this type.
+          boolean none = status == Errors.INVALID_DEVICE_TYPE && types == CLDevice.TYPE_CUSTOM;
+          return none ? Errors.DEVICE_NOT_FOUND : status;
+        },
         "listing the devices",
         CLDevice[]::new,
         CLDevice::root);
@@ -120,6 +124,10 @@ public final class CLPlatform extends CLObject {
     if (!isPocl()) {
       Errors.check(OpenCL.clUnloadPlatformCompiler(address), "unloading the compiler");
     }
+  }
+
+  boolean isNvidia() {
+    return vendor().startsWith("NVIDIA");
   }
 
   boolean isPocl() {

@@ -109,7 +109,7 @@ public final class CLSharedMemory extends CLResource {
     checkRange(offset, size);
     Transfer.Step step =
         (c, other) -> {
-          lastUse.usedOn(c.queue);
+          lastUse.usedOn(c.owner);
           return toDevice
               ? copy(c, other, address + offset, size)
               : copy(c, address + offset, other, size);
@@ -218,7 +218,7 @@ public final class CLSharedMemory extends CLResource {
   private long range(Command c, long offset, long size) {
     c.use(this, "the shared memory");
     checkRange(offset, size);
-    lastUse.usedOn(c.queue);
+    lastUse.usedOn(c.owner);
     return address + offset;
   }
 

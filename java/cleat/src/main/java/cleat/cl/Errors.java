@@ -9,6 +9,9 @@ final class Errors {
   static final int OUT_OF_RESOURCES = -5;
   static final int PROFILING_NOT_AVAILABLE = -7;
   static final int FAILED_EVENT = -14;
+  static final int INVALID_VALUE = -30;
+  static final int INVALID_DEVICE_TYPE = -31;
+  static final int INVALID_IMAGE_SIZE = -40;
   static final int INVALID_KERNEL_NAME = -46;
   static final int INVALID_WORK_GROUP_SIZE = -54;
   static final int INVALID_WORK_ITEM_SIZE = -55;

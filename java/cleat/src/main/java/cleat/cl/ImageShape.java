@@ -78,6 +78,23 @@ public record ImageShape(Type type, Region extent) {
     return new ImageShape(Type.ARRAY_2D, Region.of(width, height, count));
   }
 
+  /** Whether it is within the limits that a device reports. */
+  boolean fits(CLDevice device) {
+    return switch (type) {
+      case IMAGE_1D, IMAGE_2D -> isWithin(device.maxImage2DWidth(), device.maxImage2DHeight(), 1);
+      case IMAGE_3D ->
+          isWithin(device.maxImage3DWidth(), device.maxImage3DHeight(), device.maxImage3DDepth());
+      case ARRAY_1D -> isWithin(device.maxImage2DWidth(), device.maxImageArraySize(), 1);
+      case ARRAY_2D ->
+          isWithin(device.maxImage2DWidth(), device.maxImage2DHeight(), device.maxImageArraySize());
+      case BUFFER_1D -> isWithin(device.maxImageBufferPixels(), 1, 1);
+    };
+  }
+
+  private boolean isWithin(long width, long height, long depth) {
+    return extent.width() <= width && extent.height() <= height && extent.depth() <= depth;
+  }
+
   /** The address of a {@code cl_image_desc}. */
   long put(Call call, long buffer) {
     long height = type == Type.ARRAY_1D || type.dimensions < 2 ? 0 : extent.height();

@@ -1,45 +1,48 @@
 package cleat.cl;
 
-import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.Scratch;
-import cleat.internal.opencl.UserCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts off freeing an object that drivers do not keep alive for their commands, until the queues on
  * which it was used have caught up.
  */
 final class LastUse {
-  private final Gates gates;
   private final KernelLocks kernelLocks;
-  private final List<Long> queues = new ArrayList<>();
-  private volatile long latestQueue;
+  private final List<Backlog> backlogs = new ArrayList<>();
+  private volatile @Nullable Backlog latest;
 
   LastUse(CLContext context) {
-    gates = context.gates;
     kernelLocks = context.kernelLocks;
   }
 
-  void usedOn(long queue) {
-    if (queue != latestQueue) {
+  void usedOn(CLCommandQueue queue) {
+    Backlog backlog = queue.state.backlog;
+    if (!backlog.equals(latest)) {
       synchronized (this) {
-        if (!queues.contains(queue)) {
-          OpenCL.clRetainCommandQueue(queue);
-          queues.add(queue);
+        if (!backlogs.contains(backlog)) {
+          backlogs.removeIf(Backlog::hasEnded);
+          backlog.follow();
+          backlogs.add(backlog);
         }
-        latestQueue = queue;
+        latest = backlog;
       }
     }
   }
 
-  /** For an object that has been closed. If a queue refuses a marker, it is never safe to free. */
+  /** For a kernel's argument that has been closed. */
   void thenFree(Runnable free) {
     kernelLocks.passThrough();
-    List<Long> used;
+    afterCommands(free);
+  }
+
+  /** For an object that no call can be using any more. */
+  void afterCommands(Runnable free) {
+    List<Backlog> used;
     synchronized (this) {
-      used = List.copyOf(queues);
+      used = List.copyOf(backlogs);
     }
     AtomicInteger left = new AtomicInteger(used.size() + 1);
     Runnable countDown =
@@ -48,44 +51,7 @@ final class LastUse {
             free.run();
           }
         };
-    for (long queue : used) {
-      afterAll(
-          queue,
-          () -> {
-            OpenCL.clReleaseCommandQueue(queue);
-            countDown.run();
-          });
-    }
+    used.forEach(backlog -> backlog.afterAll(countDown));
     countDown.run();
-  }
-
-  private void afterAll(long queue, Runnable action) {
-    gates.enter();
-    try (Scratch scratch = Scratch.open()) {
-      long eventOut = scratch.word(0);
-      if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) == 0) {
-        long marker = scratch.getLong(eventOut);
-        gates.hold(marker, null);
-        OpenCL.clFlush(queue);
-        Watcher.watch(
-            marker,
-            CLEvent.COMPLETE,
-            status -> {
-              if (status == CLEvent.COMPLETE && !gates.everFailed()) {
-                action.run();
-              } else {
-                // The marker then proves nothing. This blocks, as only user code may.
-                UserCode.execute(
-                    () -> {
-                      OpenCL.clFinish(queue);
-                      action.run();
-                    });
-              }
-            });
-        OpenCL.clReleaseEvent(marker);
-      }
-    } finally {
-      gates.leave();
-    }
   }
 }

@@ -9,13 +9,16 @@ final class QueueState {
   /** Set when a command without an event was cancelled, until {@code finish} has said so. */
   final AtomicBoolean lostCommand = new AtomicBoolean();
 
+  final Backlog backlog;
+
   private final long context;
   private final long device;
   private long side;
   private long spareByte;
 
-  QueueState(long context, long device) {
-    this.context = context;
+  QueueState(CLContext owner, long queue, long device) {
+    backlog = new Backlog(owner.gates, queue);
+    context = owner.address;
     this.device = device;
   }
 
@@ -57,7 +60,7 @@ final class QueueState {
         queue -> {
           kernelLocks.passThrough();
           free();
-          OpenCL.clReleaseCommandQueue(queue);
+          backlog.release();
         });
   }
 

@@ -188,6 +188,26 @@ final class Transfer {
     return c.event(c.pause(), read, read);
   }
 
+  /** Ends a command that copies on the device by way of the host, with a read and a write. */
+  static CLEvent relay(Command c, long bytes, Step read, Step write) {
+    Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);
+    try {
+      long first = relayStep(c, read, staging);
+      c.waitOnly(first);
+      long last = relayStep(c, write, staging);
+      return c.event(last, first, last);
+    } finally {
+      staging.close();
+    }
+  }
+
+  private static long relayStep(Command c, Step step, Handle staging) {
+    long event = c.step(step.enqueue(c, addressOf(staging)), "the copy");
+    staging.acquire();
+    c.whenDone(event, status -> staging.release());
+    return event;
+  }
+
   /** Of a handle that only this thread can close. */
   private static long addressOf(Handle handle) {
     long address = handle.acquire();

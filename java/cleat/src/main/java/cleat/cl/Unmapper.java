@@ -13,6 +13,7 @@ final class Unmapper implements LongConsumer {
 
   private final Gates gates;
   private final PendingMaps pendingMaps;
+  private final Backlog backlog;
   private final long queue;
   private final long mapped;
   private final Unmap unmap;
@@ -21,11 +22,12 @@ final class Unmapper implements LongConsumer {
   Unmapper(Command c, long mapped, Unmap unmap, Runnable releaseMemory) {
     gates = c.gates;
     pendingMaps = c.owner.context.pendingMaps;
+    backlog = c.owner.state.backlog;
     queue = c.queue;
     this.mapped = mapped;
     this.unmap = unmap;
     this.releaseMemory = releaseMemory;
-    OpenCL.clRetainCommandQueue(queue);
+    backlog.hold();
     OpenCL.clRetainEvent(mapped);
   }
 
@@ -46,7 +48,7 @@ final class Unmapper implements LongConsumer {
     }
     releaseMemory.run();
     OpenCL.clReleaseEvent(mapped);
-    OpenCL.clReleaseCommandQueue(queue);
+    backlog.release();
   }
 
   private void enqueue(long address) {

@@ -67,7 +67,7 @@ public final class CLCommandQueue extends CLResource {
         address,
         device,
         properties,
-        new QueueState(context.address, device.address),
+        new QueueState(context, address, device.address),
         Info.word(Shortcuts.DEVICE, device.address, 0x1023));
   }
 

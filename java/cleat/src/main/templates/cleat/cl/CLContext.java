@@ -27,6 +27,10 @@ public final class CLContext extends CLObject {
   final KernelLocks kernelLocks = new KernelLocks();
   final Gates gates;
   final PendingMaps pendingMaps;
+
+  /** NVIDIA's driver reads freed memory if a launch holds the last reference to its kernel. */
+  final boolean mustKeepKernels;
+
   private final List<CLDevice> devices;
   private final long maxAllocationBytes;
 
@@ -40,6 +44,7 @@ public final class CLContext extends CLObject {
     this.children = children;
     boolean isPocl = devices.get(0).platform().isPocl();
     gates = new Gates(kernelLocks, isPocl);
+    mustKeepKernels = devices.get(0).platform().isNvidia();
     pendingMaps = new PendingMaps(isPocl);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();

@@ -24,6 +24,7 @@ final class CoverageTest {
   /** What cleat.cl does without, and what it does instead. */
   private static final Map<String, String> REPLACED =
       Map.ofEntries(
+          Map.entry("clCloneKernel", "clCreateKernel"),
           Map.entry("clCreateContextFromType", "clCreateContext"),
           Map.entry("clCreateImage2D", "clCreateImage"),
           Map.entry("clCreateImage3D", "clCreateImage"),

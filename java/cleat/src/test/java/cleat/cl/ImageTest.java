@@ -115,7 +115,33 @@ final class ImageTest extends OnDevice {
     ImageFormat odd = new ImageFormat(ImageFormat.Order.RGB, ImageFormat.Type.FLOAT);
     assertRefused(
         UnsupportedOperationException.class, "RGB", () -> cl.createImage(ImageShape.of1D(1), odd));
-    ImageShape wide = ImageShape.of2D(cl.device().maxImage2DWidth() + 1, 1);
-    assertRefused(CLException.class, "creating an image", () -> cl.createImage(wide, INTS));
+  }
+
+  @Test
+  void aShapeBeyondTheLimitsOfTheDeviceIsRefused() {
+    CLDevice device = cl.device();
+    for (ImageShape shape :
+        List.of(
+            ImageShape.of1D(device.maxImage2DWidth() + 1),
+            ImageShape.of2D(device.maxImage2DWidth() + 1, 1),
+            ImageShape.of2D(1, device.maxImage2DHeight() + 1),
+            ImageShape.of3D(1, 1, device.maxImage3DDepth() + 1),
+            ImageShape.arrayOf1D(1, device.maxImageArraySize() + 1),
+            ImageShape.arrayOf2D(1, 1, device.maxImageArraySize() + 1))) {
+      assertRefused(CLException.class, "CL_INVALID_IMAGE_SIZE", () -> cl.createImage(shape, INTS));
+    }
+  }
+
+  @Test
+  void laterRowsOfAnArrayAreCopiedToAndFromABuffer() {
+    CLImage rows = cl.createImage(ImageShape.arrayOf1D(3, 3), INTS);
+    int[] pixels = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    rows.write(queue, HostData.of(pixels));
+    CLBuffer packed = cl.upload(new int[5]);
+    rows.enqueueCopyTo(queue, Region.of(2, 2).at(1, 1), packed, 4);
+    assertThat(ints(packed)).containsExactly(0, 5, 6, 8, 9);
+    rows.enqueueCopyFrom(queue, packed, 4, Region.of(2, 2).at(0, 1));
+    rows.read(queue, HostData.of(pixels));
+    assertThat(pixels).containsExactly(1, 2, 3, 5, 6, 6, 8, 9, 9);
   }
 }

@@ -179,6 +179,32 @@ final class LaunchTest extends OnDevice {
   }
 
   @Test
+  void aCopyOfACopyHasArgumentsOfEveryKind() {
+    CLKernel kernel =
+        cl.build(
+                """
+                kernel void sum(global int *out, global int *none, local int *room, int4 v, char c, long l) {
+                  room[1] = v.w + c;
+                  *out = room[1] + (l >> 32) + (none == 0);
+                }
+                """)
+            .kernel("sum");
+    CLBuffer out = cl.createBuffer(4);
+    queue.launch(
+        kernel,
+        Range.of(1),
+        out,
+        CLKernel.NULL_POINTER,
+        new LocalMemory(8),
+        new Int4(0, 0, 0, 20),
+        (byte) 4,
+        300L << 32);
+    queue.fill(out, 0);
+    queue.enqueue1D(kernel.copy().copy(), 1, 1);
+    assertThat(ints(out)).containsExactly(325);
+  }
+
+  @Test
   void aCopyHasTheArgumentsAndGoesItsOwnWay() {
     assumeTrue(cl.device().version().isAtLeast(2, 1), "OpenCL 2.1");
     CLBuffer total = cl.upload(new int[1]);

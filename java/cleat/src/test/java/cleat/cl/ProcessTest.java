@@ -103,14 +103,47 @@ final class ProcessTest {
     assertThat(child().run(Host.class)).contains("dropped").doesNotContain("kept");
   }
 
+  /** Closes kernels, their copies and their queues while their launches wait. */
+  static final class EarlyClose {
+    public static void main(String[] args) {
+      try (CLContext cl = CLContext.create()) {
+        CLProgram program = cl.build(OnDevice.SOURCE);
+        CLBuffer sum = cl.upload(new int[1]);
+        for (int round = 0; round < 60; round++) {
+          CLUserEvent go = cl.createUserEvent();
+          CLCommandQueue queue = cl.createQueue();
+          CLEvent done;
+          try (CLKernel made = program.kernel("add").setArg(0, sum).setArg(1, 1);
+              CLKernel kernel = round % 2 == 0 ? made : made.copy()) {
+            done = queue.enqueueKernel(kernel, Range.of(1), go);
+            if (round % 3 == 0) {
+              queue.close();
+            }
+          }
+          go.complete();
+          done.waitFor();
+          queue.close();
+        }
+        int[] total = new int[1];
+        cl.createQueue().read(sum, total);
+        System.out.println("the sum is " + total[0]);
+      }
+    }
+  }
+
+  /** Its allocator scribbles on what is freed, so that a driver's use after free shows. */
+  private static ChildJvm scribblingChild() {
+    return child().without("-Xcheck:jni").environment("MALLOC_PERTURB_", "165");
+  }
+
+  @Test
+  void aKernelMayCloseBeforeItsLaunchRuns() throws Exception {
+    assertThat(scribblingChild().run(EarlyClose.class)).contains("the sum is 60");
+  }
+
   @Test
   void randomCallsOnSeveralThreadsCrashNothing() throws Exception {
-    // The allocator then scribbles on what is freed, so that a driver's use after free shows.
-    ChildJvm jvm =
-        child()
-            .without("-Xcheck:jni")
-            .option("-XX:-OmitStackTraceInFastThrow")
-            .environment("MALLOC_PERTURB_", "165");
+    ChildJvm jvm = scribblingChild().option("-XX:-OmitStackTraceInFastThrow");
     assertThat(jvm.run(RandomCalls.class, "1", "12")).contains("survived");
   }
 }
