@@ -12,6 +12,7 @@
 #include "runtime/fork_guard.h"
 #include "runtime/parameter.h"
 #include "runtime/program.h"
+#include "runtime/retire.h"
 
 enum { MAX_AXES = 3, RENAMED_BYTES = 128 };
 
@@ -118,8 +119,7 @@ void cleat_kernel_close(cleat_kernel *kernel) {
     if (!kernel)
         return;
     if (!cleat_driver_is_orphaned()) {
-        if (kernel->kernel)
-            CL->clReleaseKernel(kernel->kernel);
+        cleat_retire_kernels(kernel->queue, &kernel->kernel, 1);
         if (kernel->queue)
             CL->clReleaseCommandQueue(kernel->queue);
         pthread_mutex_destroy(&kernel->lock);

@@ -3,10 +3,12 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "runtime/event.h"
 #include "runtime/program.h"
+#include "runtime/retire.h"
 
 enum { MOST_KERNELS = 12, MOST_BUFFERS = 8, MOST_CALL_BYTES = 256 };
 
@@ -14,6 +16,7 @@ struct cleat_kernel_set {
     pthread_mutex_t lock; /* arguments are part of a kernel's state */
     unsigned items, buffer_count;
     size_t call_bytes;
+    cl_command_queue callers_queue; /* the only one on which launches can outlast a call */
     cl_kernel kernels[MOST_KERNELS];
 };
 
@@ -34,11 +37,8 @@ static cl_int launch(cleat_kernel_set *set, unsigned index, size_t groups, const
 }
 
 static void release_kernels(cleat_kernel_set *set) {
-    for (size_t i = 0; i < MOST_KERNELS; i++) {
-        if (set->kernels[i])
-            CL->clReleaseKernel(set->kernels[i]);
-        set->kernels[i] = NULL;
-    }
+    cleat_retire_kernels(set->callers_queue, set->kernels, MOST_KERNELS);
+    memset(set->kernels, 0, sizeof set->kernels);
 }
 
 static cleat_status check_fit(cleat_kernel_set *set, unsigned index, const cleat_device *device, bool probe,
@@ -84,7 +84,8 @@ cleat_status cleat_kernel_set_build(const cleat_device *device, const cleat_kern
     cleat_kernel_set *made = cleat_allocate(sizeof *made);
     if (!made)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for kernels");
-    *made = (cleat_kernel_set){PTHREAD_MUTEX_INITIALIZER, recipe->items, recipe->buffer_count, recipe->call_bytes, {0}};
+    *made = (cleat_kernel_set){PTHREAD_MUTEX_INITIALIZER, recipe->items, recipe->buffer_count,
+                               recipe->call_bytes,        device->queue, {0}};
     while (made->items > device->traits.max_group_items)
         made->items /= 2;
 

@@ -4,7 +4,9 @@ cleat_test(sort_front front_test.c)
 cleat_fake_gpu_test(sort_faults faults_test.c)
 
 cleat_test(sort_buffer buffer_test.c)
-cleat_test_run(sort_buffer_gpu COMMAND test_sort_buffer ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
+# With freed memory scribbled on, so that a driver's use of it shows.
+cleat_test_run(sort_buffer_gpu COMMAND test_sort_buffer ENVIRONMENT CLEAT_DEVICE=gpu MALLOC_PERTURB_=165
+               LABELS gpu no-sanitizer)
 
 # Each key width and group size is another compilation, so the runs share the types out. With small groups and few
 # bins, short inputs reach the deep levels and the merge of pieces.
