@@ -24,14 +24,22 @@ fi
 source "$CLEAT_BUNDLE/scripts/build.sh"
 export CMAKE_PREFIX_PATH=$BUILD/peers
 
+# junit MODULE [OPTION]...
+junit() {
+    (cd "$ROOT/java/$1" && "$BUILD/java/bin/java" -ea -Xmx3g --enable-native-access=ALL-UNNAMED \
+        -cp "target/test-classes:$BUILD/jars/*:$BUILD/test-jars/*" org.junit.platform.console.ConsoleLauncher execute \
+        --disable-banner --disable-ansi-colors --details=summary "${@:2}")
+}
+
 java_tests() {
-    local module failed=0
-    for module in "$ROOT"/java/*/target/test-classes; do
-        [[ $(find "$module" -name '*Test.class' -print -quit) ]] || continue
-        (cd "$module/../.." && CLEAT_DEVICE=gpu "$BUILD/java/bin/java" -ea -Xmx2g --enable-native-access=ALL-UNNAMED \
-            -cp "$module:$BUILD/jars/*:$BUILD/test-jars/*" org.junit.platform.console.ConsoleLauncher execute \
-            --disable-banner --disable-ansi-colors --details=summary "${@:---scan-class-path=$module}") || failed=1
-    done
+    local failed=0 all=--scan-class-path=target/test-classes
+    say "skipped: LoadingTest, which needs a checkout's folders"
+    # The tests of the package cleat itself open their engines by name, and expect the default one to be auto.
+    junit cleat "$all" -n '^cleat\.[A-Za-z]*Test$' -N '.*LoadingTest' "$@" || failed=1
+    export CLEAT_DEVICE=gpu
+    junit cleat -p cleat.cl -p cleat.mem -p cleat.text -p cleat.internal "$@" || failed=1
+    junit jocl "$all" "$@" || failed=1
+    junit foreign "$all" "$@" || failed=1
     return $failed
 }
 
