@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/accessor.h"
+#include "base/arithmetic.h"
 #include "base/memory.h"
 #include "runtime/driver.h"
 #include "runtime/event.h"
@@ -44,10 +45,6 @@ typedef struct ring {
     size_t pushed, popped;
 } ring;
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static cleat_status check_upload(cl_int code) {
     return cleat_check(code, "copy to the device");
 }
@@ -73,25 +70,25 @@ static slot *pop(ring *slots) {
 static bool claim_chunk(ring *slots, slot *carrier) {
     size_t total = slots->transfer->bytes;
     carrier->offset = atomic_fetch_add(&slots->claimed_bytes, slots->chunk_bytes);
-    carrier->bytes = carrier->offset < total ? smaller(slots->chunk_bytes, total - carrier->offset) : 0;
+    carrier->bytes = carrier->offset < total ? cleat_min(slots->chunk_bytes, total - carrier->offset) : 0;
     return carrier->bytes > 0;
 }
 
 static void plan(ring *slots, const cleat_transfer *transfer) {
     *slots = (ring){.transfer = transfer, .chunk_bytes = MAX_CHUNK_BYTES, .lock = PTHREAD_MUTEX_INITIALIZER};
     slots->threads = cleat_accessor_threads(transfer->host, transfer->bytes,
-                                            (unsigned)smaller(transfer->threads, MAX_SLOTS / SLOTS_PER_THREAD));
+                                            (unsigned)cleat_min(transfer->threads, MAX_SLOTS / SLOTS_PER_THREAD));
     size_t wanted = (size_t)slots->threads * SLOTS_PER_THREAD;
     while (slots->chunk_bytes > MIN_CHUNK_BYTES && slots->chunk_bytes * wanted > transfer->bytes)
         slots->chunk_bytes /= 2;
-    slots->chunk_bytes = smaller(slots->chunk_bytes, transfer->bytes);
-    slots->slot_count = (unsigned)smaller(wanted, (transfer->bytes - 1) / slots->chunk_bytes + 1);
+    slots->chunk_bytes = cleat_min(slots->chunk_bytes, transfer->bytes);
+    slots->slot_count = (unsigned)cleat_min(wanted, (transfer->bytes - 1) / slots->chunk_bytes + 1);
 }
 
 /* Fewer pinned slots are better than pageable ones, which the driver has to copy once more. */
 static cleat_status allocate_slots(ring *slots) {
     cleat_pool *pool = slots->transfer->device->pinned;
-    unsigned count = (unsigned)smaller(slots->slot_count, cleat_pool_limit(pool) / slots->chunk_bytes);
+    unsigned count = (unsigned)cleat_min(slots->slot_count, cleat_pool_limit(pool) / slots->chunk_bytes);
     /* The host writes to the block at once, so it names no queue on which earlier commands could still be using it. */
     while (count && cleat_pool_take(pool, count * slots->chunk_bytes, NULL, &slots->pinned) != CLEAT_OK)
         count /= 4;
@@ -103,7 +100,7 @@ static cleat_status allocate_slots(ring *slots) {
     char *memory = count ? slots->pinned->host : slots->pageable;
     for (unsigned i = 0; i < slots->slot_count; i++)
         slots->slots[i].memory = memory + i * slots->chunk_bytes;
-    slots->threads = (unsigned)smaller(slots->threads, slots->slot_count);
+    slots->threads = (unsigned)cleat_min(slots->threads, slots->slot_count);
     return CLEAT_OK;
 }
 

@@ -55,13 +55,9 @@ typedef struct team {
     unsigned splitting; /* threads that may yet add to the pile */
 } team;
 
-static size_t max_size(size_t a, size_t b) {
-    return a < b ? b : a;
-}
-
 /* Where part `index` starts, when `count` things are cut into `parts`. */
 static size_t part_start(size_t count, size_t parts, size_t index) {
-    return count / parts * index + min_size(index, count % parts);
+    return count / parts * index + cleat_min(index, count % parts);
 }
 
 static void partition_chunk(void *context, size_t index) {
@@ -77,8 +73,8 @@ typedef struct stretch {
 /* The keys of a chunk that lie on the front side of the border, or else the back, and belong on the other. */
 static stretch strays_in(const chunk *own, bool front) {
     size_t middle = own->range.first + own->below;
-    size_t first = front ? middle : max_size(own->range.first, own->of->border);
-    size_t end = front ? min_size(own->range.first + own->range.count, own->of->border) : middle;
+    size_t first = front ? middle : cleat_max(own->range.first, own->of->border);
+    size_t end = front ? cleat_min(own->range.first + own->range.count, own->of->border) : middle;
     return (stretch){first, first < end ? end - first : 0};
 }
 
@@ -95,7 +91,7 @@ static stretch strays_from(const split *whole, bool front, size_t index) {
 static void swap_bytes(char *a, char *b, size_t bytes) {
     char held[SWAP_BYTES];
     for (size_t done = 0; done < bytes; done += SWAP_BYTES) {
-        size_t part = min_size(SWAP_BYTES, bytes - done);
+        size_t part = cleat_min(SWAP_BYTES, bytes - done);
         memcpy(held, a + done, part);
         memcpy(a + done, b + done, part);
         memcpy(b + done, held, part);
@@ -112,7 +108,7 @@ static void swap_strays(void *context, size_t index) {
     for (size_t next = part_start(whole->strays, whole->chunk_count, share); next < end;) {
         stretch front = strays_from(whole, true, next);
         stretch back = strays_from(whole, false, next);
-        size_t count = min_size(min_size(front.count, back.count), end - next);
+        size_t count = cleat_min(cleat_min(front.count, back.count), end - next);
         swap_bytes(all->keys + front.first * bytes, all->keys + back.first * bytes, count * bytes);
         next += count;
     }
@@ -137,7 +133,7 @@ static void find_border(split *whole) {
 
 /* Splits every range that is well over one thread's `share`; returns false if there is none. */
 static bool run_round(team *all, size_t share) {
-    size_t chunk_keys = max_size(share / CHUNKS_PER_THREAD + 1, CHUNK_MIN_BYTES / all->kernels->key_bytes);
+    size_t chunk_keys = cleat_max(share / CHUNKS_PER_THREAD + 1, CHUNK_MIN_BYTES / all->kernels->key_bytes);
     size_t splits = 0;
     size_t chunks = 0;
     for (size_t i = 0; i < all->piled; i++) {
@@ -211,8 +207,8 @@ static void work_through_pile(void *context, unsigned worker) {
 
 void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range *range, const key_order *order,
                             unsigned threads) {
-    threads =
-        (unsigned)min_size(min_size(threads, CLEAT_MAX_THREADS), range->count * kernels->key_bytes / THREAD_MIN_BYTES);
+    threads = (unsigned)cleat_min(cleat_min(threads, CLEAT_MAX_THREADS),
+                                  range->count * kernels->key_bytes / THREAD_MIN_BYTES);
     if (threads < 2) {
         kernels->sort(keys, range, order);
         return;
@@ -222,7 +218,7 @@ void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range *
                 .keys = keys,
                 .order = order,
                 .threads = threads,
-                .piece_keys = max_size(share / PIECES_PER_THREAD, SHARED_RANGE_MIN_KEYS),
+                .piece_keys = cleat_max(share / PIECES_PER_THREAD, SHARED_RANGE_MIN_KEYS),
                 .splits = cleat_allocate(threads * sizeof(split)),
                 .chunks = cleat_allocate(threads * sizeof(chunk[CHUNKS_PER_THREAD])),
                 .lock = PTHREAD_MUTEX_INITIALIZER,

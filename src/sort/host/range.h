@@ -4,6 +4,8 @@
 
 #include "sort/host/order.h"
 
+#include "base/arithmetic.h"
+
 typedef struct key_range {
     size_t first, count;
     int64_t low, high; /* no rank lies outside these */
@@ -11,10 +13,6 @@ typedef struct key_range {
     bool raw;          /* still keys; the first partition turns them into ranks */
     bool even;         /* the ranks seem evenly spread between the bounds, so a pivot can be computed */
 } key_range;
-
-static inline size_t min_size(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static inline key_range whole_range(size_t count, size_t key_bytes, const key_order *order) {
     int64_t high = INT64_MAX >> (64 - 8 * key_bytes);

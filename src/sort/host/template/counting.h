@@ -98,7 +98,7 @@ static void write_band(void *context, size_t band) {
 }
 
 static bool sort_by_counting(key *keys, size_t count, key_order order, unsigned threads) {
-    size_t parts = min_size(min_size(threads, SHARED_MAX_PARTS), count / PART_MIN_KEYS);
+    size_t parts = cleat_min(cleat_min(threads, SHARED_MAX_PARTS), count / PART_MIN_KEYS);
     threads = (unsigned)parts;
     /* No counter may overflow. */
     size_t fewest_parts = count / INT32_MAX + 1;

@@ -105,7 +105,7 @@ INLINE void sort_rows(const key *from, key *to, size_t count, network_coding cod
     UNROLLED
     for (int i = 0; i < rows; i++) {
         size_t start = (size_t)i * LANES;
-        size_t moved = i < rows / 2 ? start : min_size(start, count - LANES);
+        size_t moved = i < rows / 2 ? start : cleat_min(start, count - LANES);
         row[i] = load(from + moved) + splat(coding.entry);
         if (i >= rows / 2) {
             vec repeated = sign_mask(lane_numbers() - splat(start - moved));
@@ -122,7 +122,7 @@ INLINE void sort_rows(const key *from, key *to, size_t count, network_coding cod
     UNROLLED
     for (int i = rows - 1; i >= 0; i--) {
         size_t start = (size_t)i * LANES;
-        size_t moved = i < rows / 2 ? start : min_size(start, count - LANES);
+        size_t moved = i < rows / 2 ? start : cleat_min(start, count - LANES);
         vec keys = (row[row_at(i, row_bits)] + splat(coding.exit)) ^ splat(coding.flip);
         store(to + moved, i < rows / 2 ? keys : slide_up(keys, start - moved));
     }

@@ -26,7 +26,7 @@ static void take_sample(const key *keys, const key_range *range, const key_order
     while (count < MAX_SAMPLE_KEYS && 2 * count * KEYS_PER_SAMPLE <= range->count)
         count *= 2;
     size_t stride = range->count / count;
-    uint64_t reach = min_size(stride, UINT32_MAX);
+    uint64_t reach = cleat_min(stride, UINT32_MAX);
     uint64_t random = (uintptr_t)keys ^ range->count;
     for (size_t i = 0; i < count; i++) {
         random = random * 6364136223846793005u + 1442695040888963407u;
@@ -57,7 +57,7 @@ static size_t distinct_ranks(const sample *taken, key ranks[TALLY_VALUES + 1]) {
     size_t distinct = 1;
     ranks[0] = taken->ranks[0];
     for (size_t i = 1; i < taken->count; i++) {
-        ranks[min_size(distinct, TALLY_VALUES)] = taken->ranks[i];
+        ranks[cleat_min(distinct, TALLY_VALUES)] = taken->ranks[i];
         distinct += taken->ranks[i] != taken->ranks[i - 1];
     }
     return distinct;

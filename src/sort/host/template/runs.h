@@ -25,7 +25,7 @@ INLINE bool changes(const key *keys, size_t steps) {
 static bool never_falls(const key *keys, size_t count, key_order order) {
     bool ends_match = keys[0] == keys[count - 1];
     for (size_t done = 0; done + 1 < count; done += RUN_BLOCK_KEYS) {
-        size_t steps = min_size(RUN_BLOCK_KEYS, count - 1 - done);
+        size_t steps = cleat_min(RUN_BLOCK_KEYS, count - 1 - done);
         if (count - done > RUN_PREFETCH_KEYS + RUN_BLOCK_KEYS)
             prefetch(keys + done + RUN_PREFETCH_KEYS, RUN_BLOCK_KEYS);
         if (ends_match            ? changes(keys + done, steps)

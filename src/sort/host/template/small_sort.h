@@ -55,7 +55,7 @@ INLINE bool is_near_halfway(const key_range *range, key rank) {
 
 /* Whether a computed pivot did well enough for the next to be computed too. */
 INLINE bool is_balanced(size_t below, size_t count) {
-    return min_size(below, count - below) > count / 4;
+    return cleat_min(below, count - below) > count / 4;
 }
 
 /* For even ranges. Shares the ranks out among as few networks as will hold them: a half-empty one takes as long. */

@@ -41,7 +41,7 @@ INLINE size_t count_equal(const key *keys, size_t count, key value) {
 NOINLINE bool finish_by_tally(key *keys, const key_range *range, const key *ranks, size_t distinct, key_order order) {
     size_t totals[TALLY_VALUES] = {0};
     for (size_t done = 0; done < range->count; done += TALLY_BLOCK_KEYS) {
-        size_t block = min_size(TALLY_BLOCK_KEYS, range->count - done);
+        size_t block = cleat_min(TALLY_BLOCK_KEYS, range->count - done);
         size_t known = 0;
         for (size_t i = 0; i < distinct; i++) {
             size_t equal = count_equal(keys + done, block, range->raw ? key_of(ranks[i], order) : ranks[i]);
