@@ -7,6 +7,7 @@
 #include "base/accessor.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "runtime/cost.h"
 #include "runtime/trust.h"
 #include "sort/host/host_sort.h"
 
@@ -16,20 +17,17 @@ enum { LEAST_GPU_KEYS = 1 << 17 };
 /* The model's constants are measured on the machines of docs/performance.md. */
 static const double HOST_NS_PER_BYTE_AND_HALVING[] = {
     [CLEAT_ISA_PORTABLE] = 0.2, [CLEAT_ISA_AVX2] = 0.065, [CLEAT_ISA_AVX512] = 0.055};
-static const double HOST_SCALING_EXPONENT = 0.8;
-static const double COPY_NS_PER_BYTE = 0.11;
 static const double FRESH_PAGES_NS_PER_BYTE = 0.1;
-static const double LEAST_TRANSFER_NS_PER_BYTE = 0.03;
 static const double GPU_NS_PER_BYTE = 0.005;
 static const double GPU_FIXED_NS = 150e3;
 
 /* How much sooner a warm GPU would finish than the host. Negative if later. */
 static double saving_ns(cleat_sort_request request, bool movable, unsigned threads) {
     double bytes = (double)request.count * (double)cleat_type_size(request.type);
-    double speed_up = pow(fmin(threads, fmax(1, bytes / CLEAT_PIECE_BYTES)), HOST_SCALING_EXPONENT);
-    double copy = COPY_NS_PER_BYTE / speed_up;
+    double speed_up = cleat_speed_up(fmin(threads, fmax(1, bytes / CLEAT_PIECE_BYTES)));
+    double copy = cleat_copy_ns_per_byte(speed_up);
     double host = HOST_NS_PER_BYTE_AND_HALVING[cleat_cpu_isa()] * log2((double)request.count) / speed_up;
-    double gpu = 2 * fmax(copy, LEAST_TRANSFER_NS_PER_BYTE) + GPU_NS_PER_BYTE;
+    double gpu = 2 * cleat_transfer_ns_per_byte(speed_up) + GPU_NS_PER_BYTE;
     return bytes * (host + (movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0) - gpu) - GPU_FIXED_NS;
 }
 

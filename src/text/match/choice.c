@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "runtime/cost.h"
 #include "runtime/trust.h"
 #include "text/match/device/device_match.h"
 #include "text/match/device/resident.h"
@@ -13,18 +14,15 @@ enum { LEAST_GPU_BYTES = 1 << 20 };
 /* The model's constants are measured on the machines of docs/performance.md. */
 static const double HOST_NS_PER_BYTE_OF_ONE_WORD = 0.05;
 static const double HOST_WORDS_EXPONENT = 0.37;
-static const double HOST_SCALING_EXPONENT = 0.8;
-static const double COPY_NS_PER_BYTE = 0.11;
-static const double LEAST_TRANSFER_NS_PER_BYTE = 0.03;
 static const double GPU_NS_PER_BYTE = 0.01;
 static const double GPU_FIXED_NS = 300e3;
 static const double TABLES_NS_PER_BYTE = 100;
 
 /* How much sooner a warm GPU, with the tables on it, would finish than the host. Negative if later. */
 static double saving_ns(const cleat_dictionary *dictionary, size_t bytes, unsigned threads) {
-    double speed_up = pow(threads, HOST_SCALING_EXPONENT);
+    double speed_up = cleat_speed_up(threads);
     double host = HOST_NS_PER_BYTE_OF_ONE_WORD * pow(dictionary->count, HOST_WORDS_EXPONENT) / speed_up;
-    double gpu = fmax(COPY_NS_PER_BYTE / speed_up, LEAST_TRANSFER_NS_PER_BYTE) + GPU_NS_PER_BYTE;
+    double gpu = cleat_transfer_ns_per_byte(speed_up) + GPU_NS_PER_BYTE;
     return (double)bytes * (host - gpu) - GPU_FIXED_NS;
 }
 
