@@ -12,6 +12,7 @@
 #include <cleat/kernel.h>
 #include <cleat/match.h>
 #include <cleat/sort.h>
+#include <cleat/sort_by_key.h>
 #include <cleat/status.h>
 #include <cleat/string_table.h>
 #include <cleat/types.h>
