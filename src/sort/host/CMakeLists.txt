@@ -1,4 +1,4 @@
-target_sources(cleat_objects PRIVATE host_sort.c parallel.c)
+target_sources(cleat_objects PRIVATE host_sort.c host_stable.c parallel.c)
 
 # cleat_sort_kernels(TARGET NAME BITS n... HEADERS file... [OPTIONS flag...]) compiles the headers once for each width
 # of key, as the table cleat_sort_NAME_BITS.
