@@ -2,15 +2,7 @@
 #ifndef CLEAT_SORT_DEVICE_DEVICE_SORT_H
 #define CLEAT_SORT_DEVICE_DEVICE_SORT_H
 
-#include <cleat/accessor.h>
-
-#include "runtime/device.h"
-
-typedef struct cleat_sort_request {
-    size_t count;
-    cleat_type type;
-    bool descending;
-} cleat_sort_request;
+#include "sort/request.h"
 
 /* Enqueues the sort of a buffer's keys from element `offset`, and never waits. `queue` is one of the device's. */
 cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue queue, cl_mem keys, size_t offset,
