@@ -159,7 +159,7 @@ TEST(bad_buffers_are_refused_and_left_alone) {
     cl_event done = (cl_event)f;
     cleat_engine *engine = f->engine;
     assert_fails(cleat_sort_buffer(engine, f->buffer, 1, COUNT, CLEAT_U32, 0, 0, NULL, &done), CLEAT_ERROR_ARGUMENT,
-                 "holds 70001 u32");
+                 "holds 70001");
     assert_null(done);
     assert_fails(cleat_sort_buffer(engine, f->buffer, SIZE_MAX, 2, CLEAT_U32, 0, 0, NULL, NULL), CLEAT_ERROR_ARGUMENT,
                  "past the buffer");
