@@ -11,8 +11,10 @@
 #include <cleat/engine.h>
 #include <cleat/kernel.h>
 #include <cleat/match.h>
+#include <cleat/scan.h>
 #include <cleat/sort.h>
 #include <cleat/sort_by_key.h>
+#include <cleat/sort_segments.h>
 #include <cleat/status.h>
 #include <cleat/string_table.h>
 #include <cleat/types.h>
