@@ -14,4 +14,20 @@ typedef cleat_status (*cleat_device_work)(void *context, cl_command_queue queue,
 cleat_status cleat_round_trip(cleat_device *device, const cleat_accessor *data, size_t bytes, unsigned threads,
                               cleat_device_work work, void *context);
 
+/* An array that travels. With no `from` it is only a result, and with no `to` only an input. */
+typedef struct cleat_cargo {
+    const cleat_accessor *from, *to;
+    size_t bytes;
+} cleat_cargo;
+
+enum { CLEAT_MOST_CARGO = 3 };
+
+/* Enqueues the work on a buffer for each array, on the in-order `queue`. */
+typedef cleat_status (*cleat_cargo_work)(void *context, cl_command_queue queue, const cl_mem *buffers);
+
+/* The same for several arrays. If the device fails, those whose `from` and `to` are one pointer are as they were, and
+ * any other `to` is undefined. */
+cleat_status cleat_round_trip_all(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
+                                  cleat_cargo_work work, void *context);
+
 #endif

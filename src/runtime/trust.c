@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { MOST_TESTS = 8 };
+enum { MOST_TESTS = 32 };
 
 typedef struct verdicts {
     pthread_mutex_t lock;

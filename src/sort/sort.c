@@ -2,18 +2,27 @@
 #include <cleat/sort.h>
 
 #include <stdalign.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/accessor.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "sort/choice.h"
+#include "sort/device/device_sort.h"
 #include "sort/host/host_sort.h"
 
 /* So few bytes behind an accessor are sorted on the stack. */
 enum { STACK_COPY_BYTES = 8192 };
 
-static cleat_status sort_on_host(const cleat_host_data *keys, cleat_sort_request request, unsigned threads) {
+typedef struct key_sort {
+    cleat_host_data keys;
+    cleat_sort_request request;
+} key_sort;
+
+static cleat_status sort_on_host(const void *context, unsigned threads) {
+    const cleat_host_data *keys = &((const key_sort *)context)->keys;
+    cleat_sort_request request = ((const key_sort *)context)->request;
     if (keys->memory) {
         cleat_host_sort(keys->memory, request.count, request.type, request.descending, cleat_cpu_isa(), threads);
         return CLEAT_OK;
@@ -33,60 +42,74 @@ static cleat_status sort_on_host(const cleat_host_data *keys, cleat_sort_request
     return status;
 }
 
-static cleat_status sort_anywhere(cleat_engine *engine, const cleat_host_data *keys, cleat_sort_request request) {
-    unsigned threads = cleat_engine_threads(engine);
-    const char *reason;
-    cleat_device *gpu = cleat_sort_choose(engine, request, !keys->memory, &reason);
-    if (gpu && keys->memory &&
-        cleat_host_sort_if_monotonic(keys->memory, request.count, request.type, request.descending, cleat_cpu_isa())) {
-        cleat_record_choice(NULL, "the keys were in order, or in reverse order");
-        return CLEAT_OK;
-    }
-    cleat_record_choice(gpu, reason);
-    if (gpu) {
-        cleat_status status = cleat_device_sort(gpu, &keys->accessor, request, threads);
-        if (status == CLEAT_OK || status == CLEAT_ERROR_CALLBACK)
-            return status;
-        char failure[256];
-        (void)snprintf(failure, sizeof failure, "the GPU could not take the keys: %s", cleat_last_error());
-        cleat_record_choice(NULL, failure);
-    }
-    return sort_on_host(keys, request, threads);
+static cleat_status sort_on_device(const void *context, cleat_device *device, unsigned threads) {
+    const key_sort *sort = context;
+    return cleat_device_sort(device, &sort->keys.accessor, sort->request, threads);
 }
 
-static cleat_status sort_host_keys(cleat_engine *engine, const cleat_host_data *keys, cleat_sort_request request) {
-    cleat_device *device;
-    cleat_status status = cleat_require_engine(&engine, &device);
-    if (status != CLEAT_OK)
-        return status;
-    if (request.count < 2) {
-        cleat_record_choice(device, "fewer than two keys");
-        return CLEAT_OK;
+static bool finish_monotonic(const void *context) {
+    const key_sort *sort = context;
+    cleat_sort_request request = sort->request;
+    return cleat_host_sort_if_monotonic(sort->keys.memory, request.count, request.type, request.descending,
+                                        cleat_cpu_isa());
+}
+
+/* Skewed floats, so that the splitters and the merge sort of a tile are tested too. */
+static cleat_status self_test(cleat_device *device, cleat_type type, bool *right) {
+    enum { WORDS = 100003 };
+    uint64_t *keys = cleat_allocate(sizeof *keys * 2 * WORDS);
+    if (!keys)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for the GPU's self-test");
+    uint64_t *expected = keys + WORDS;
+    uint64_t random = 1;
+    for (size_t i = 0; i < WORDS; i++) {
+        random = random * 6364136223846793005u + 1442695040888963407u;
+        expected[i] = keys[i] = random >> (i % 2 ? 0 : i % 61) & 0xbfffffffbfffffffu; /* no NaNs, whose order is free */
     }
-    if (cleat_engine_kind_of(engine) == CLEAT_ENGINE_AUTO)
-        return sort_anywhere(engine, keys, request);
-    cleat_record_choice(device, "it was asked for");
-    unsigned threads = cleat_engine_threads(engine);
-    return device ? cleat_device_sort(device, &keys->accessor, request, threads) : sort_on_host(keys, request, threads);
+    cleat_sort_request request = {WORDS * sizeof *keys / cleat_type_size(type), type, false};
+    cleat_host_sort(expected, request.count, type, false, cleat_cpu_isa(), 1);
+    cleat_accessor accessor = cleat_accessor_of(keys);
+    cleat_status status = cleat_device_sort(device, &accessor, request, 1);
+    *right = status == CLEAT_OK && memcmp(keys, expected, WORDS * sizeof *keys) == 0;
+    free(keys);
+    return status;
+}
+
+static cleat_status test_narrow_keys(cleat_device *device, bool *right) {
+    return self_test(device, CLEAT_F32, right);
+}
+
+static cleat_status test_wide_keys(cleat_device *device, bool *right) {
+    return self_test(device, CLEAT_F64, right);
+}
+
+static cleat_status sort_host_keys(cleat_engine *engine, const key_sort *sort) {
+    cleat_sort_job job = {.kind = CLEAT_SORT_KEYS,
+                          .request = sort->request,
+                          .movable = !sort->keys.memory,
+                          .context = sort,
+                          .on_host = sort_on_host,
+                          .on_device = sort_on_device,
+                          .self_test = cleat_type_size(sort->request.type) == 8 ? test_wide_keys : test_narrow_keys,
+                          .finish_monotonic = sort->keys.memory ? finish_monotonic : NULL};
+    return cleat_sort_run(engine, &job);
 }
 
 cleat_status cleat_sort(cleat_engine *engine, void *keys, size_t count, cleat_type type, unsigned flags) {
-    cleat_sort_request request;
-    cleat_host_data data;
-    cleat_status status = cleat_sort_request_make(count, type, flags, &request);
+    key_sort sort;
+    cleat_status status = cleat_sort_request_make(count, type, flags, &sort.request);
     if (status == CLEAT_OK)
-        status = cleat_require_memory("keys", keys, count, cleat_type_size(type), &data);
-    return status == CLEAT_OK ? sort_host_keys(engine, &data, request) : status;
+        status = cleat_require_memory("keys", keys, count, cleat_type_size(type), &sort.keys);
+    return status == CLEAT_OK ? sort_host_keys(engine, &sort) : status;
 }
 
 cleat_status cleat_sort_accessor(cleat_engine *engine, const cleat_accessor *keys, size_t count, cleat_type type,
                                  unsigned flags) {
-    cleat_sort_request request;
-    cleat_host_data data;
-    cleat_status status = cleat_sort_request_make(count, type, flags, &request);
+    key_sort sort;
+    cleat_status status = cleat_sort_request_make(count, type, flags, &sort.request);
     if (status == CLEAT_OK)
-        status = cleat_require_accessor("keys", keys, true, &data);
-    return status == CLEAT_OK ? sort_host_keys(engine, &data, request) : status;
+        status = cleat_require_accessor("keys", keys, true, &sort.keys);
+    return status == CLEAT_OK ? sort_host_keys(engine, &sort) : status;
 }
 
 cleat_status cleat_sort_buffer(cleat_engine *engine, cl_mem keys, size_t offset, size_t count, cleat_type type,
