@@ -3,4 +3,4 @@ target_sources(cleat_objects PRIVATE device_list.c diagnosis.c dispatch.c driver
 target_sources(cleat_objects PRIVATE buffer.c cache.c cache_entry.c choice.c device.c engine.c fork_guard.c janitor.c
                                      pool.c round_trip.c transfer.c)
 target_sources(cleat_objects PRIVATE argument_table.c build_log.c kernel.c parameter.c program.c program_cache.c source.c)
-target_sources(cleat_objects PRIVATE kernel_set.c retire.c trust.c)
+target_sources(cleat_objects PRIVATE kernel_set.c kernel_shelf.c require.c retire.c trust.c)

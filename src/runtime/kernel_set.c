@@ -118,6 +118,25 @@ unsigned cleat_kernel_set_items(const cleat_kernel_set *set) {
     return set->items;
 }
 
+cleat_chain cleat_chain_start(const cleat_device *device, cl_command_queue queue, cl_uint wait_count,
+                              const cl_event *wait) {
+    return (cleat_chain){.queue = queue,
+                         .wait_count = wait_count,
+                         .wait = wait_count ? wait : NULL,
+                         .holds_events = device->traits.needs_cancelled_events && queue != device->own_queue};
+}
+
+cleat_status cleat_chain_hand_over(cleat_chain *chain, cleat_status status, const char *action, cl_event *done) {
+    if (status == CLEAT_OK)
+        status = cleat_check(chain->error == CL_SUCCESS ? CL->clFlush(chain->queue) : chain->error, action);
+    if (status == CLEAT_OK && done)
+        *done = chain->last;
+    else if (chain->last)
+        CL->clReleaseEvent(chain->last);
+    chain->last = NULL;
+    return status;
+}
+
 static void CL_CALLBACK release_if_complete(cl_event event, cl_int status, void *unused) {
     (void)unused;
     if (status == CL_COMPLETE)

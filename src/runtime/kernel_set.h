@@ -23,6 +23,9 @@ typedef struct cleat_kernel_set cleat_kernel_set;
 cleat_status cleat_kernel_set_build(const cleat_device *device, const cleat_kernel_recipe *recipe,
                                     cleat_kernel_set **set);
 
+/* The device's own set for a recipe, built on first use and kept while the device is open. Thread-safe. */
+cleat_status cleat_kernel_set_shared(cleat_device *device, const cleat_kernel_recipe *recipe, cleat_kernel_set **set);
+
 /* NULL is ignored. */
 void cleat_kernel_set_free(cleat_kernel_set *set);
 
@@ -39,6 +42,14 @@ typedef struct cleat_chain {
     cl_event last; /* the owner releases it */
     cl_int error;  /* after the first, nothing more is enqueued */
 } cleat_chain;
+
+/* A chain on one of the device's queues, behind a caller's wait list. */
+cleat_chain cleat_chain_start(const cleat_device *device, cl_command_queue queue, cl_uint wait_count,
+                              const cl_event *wait);
+
+/* Ends a call that does not wait. Unless `status` or the chain has failed, flushes the queue and gives the last event
+ * to `done`, which may be NULL. Returns the call's status; `action` is for the message. */
+cleat_status cleat_chain_hand_over(cleat_chain *chain, cleat_status status, const char *action, cl_event *done);
 
 /* Takes the outcome of enqueuing a command behind the chain's wait list. */
 void cleat_chain_extend(cleat_chain *chain, cl_int code, cl_event event);
