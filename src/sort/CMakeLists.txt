@@ -8,3 +8,4 @@ cleat_embed(cleat_sort_partition_source ${shared} kernels/partition.cl kernels/p
 target_sources(cleat_objects PRIVATE model.c request.c)
 
 add_subdirectory(host)
+add_subdirectory(pieces)

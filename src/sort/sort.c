@@ -11,6 +11,7 @@
 #include "sort/choice.h"
 #include "sort/device/device_sort.h"
 #include "sort/host/host_sort.h"
+#include "sort/pieces/pieces.h"
 
 /* So few bytes behind an accessor are sorted on the stack. */
 enum { STACK_COPY_BYTES = 8192 };
@@ -44,7 +45,7 @@ static cleat_status sort_on_host(const void *context, unsigned threads) {
 
 static cleat_status sort_on_device(const void *context, cleat_device *device, unsigned threads) {
     const key_sort *sort = context;
-    return cleat_device_sort(device, &sort->keys.accessor, sort->request, threads);
+    return cleat_device_sort_any(device, &sort->keys.accessor, sort->request, threads);
 }
 
 static bool finish_monotonic(const void *context) {

@@ -2,6 +2,7 @@ add_subdirectory(host)
 
 cleat_test(sort_front front_test.c)
 cleat_fake_gpu_test(sort_faults faults_test.c)
+cleat_fake_gpu_test(sort_pieces pieces_test.c)
 
 cleat_test(sort_buffer buffer_test.c)
 # With freed memory scribbled on, so that a driver's use of it shows.

@@ -111,34 +111,19 @@ TEST(auto_does_not_trust_a_gpu_that_gives_wrong_answers) {
     cleat_engine_close(engine);
 }
 
-static void expect_no_fit(size_t limit, const char *cause) {
+TEST(a_gpu_without_room_for_a_piece_refuses_or_leaves_the_keys_to_the_host) {
     cleat_engine *named = open_awake("gpu");
-    assert_ok(cleat_engine_set_limit(named, CLEAT_LIMIT_DEVICE_BYTES, limit));
-    assert_fails(sort_input(named), CLEAT_ERROR_MEMORY, cause);
+    assert_ok(cleat_engine_set_limit(named, CLEAT_LIMIT_DEVICE_BYTES, 1000));
+    assert_fails(sort_input(named), CLEAT_ERROR_MEMORY, "CLEAT_LIMIT_DEVICE_BYTES");
     assert_true(holds(input));
-    assert_ok(cleat_sort(named, keys, 1000, CLEAT_F32, 0));
-    assert_null(sort_mismatch(input, keys, 1000, CLEAT_F32, 0));
+    assert_ok(cleat_sort(named, keys, 200, CLEAT_F32, 0));
+    assert_null(sort_mismatch(input, keys, 200, CLEAT_F32, 0));
     cleat_engine_close(named);
 
     cleat_engine *automatic = open_awake("auto");
-    assert_ok(cleat_engine_set_limit(automatic, CLEAT_LIMIT_DEVICE_BYTES, limit));
-    expect_sort_on(automatic, "host", cause);
+    assert_ok(cleat_engine_set_limit(automatic, CLEAT_LIMIT_DEVICE_BYTES, 1000));
+    expect_sort_on(automatic, "host", "CLEAT_LIMIT_DEVICE_BYTES");
     cleat_engine_close(automatic);
-}
-
-TEST(keys_past_the_cap_go_to_the_host_or_are_refused) {
-    expect_no_fit(sizeof keys - 1, "CLEAT_LIMIT_DEVICE_BYTES");
-    expect_no_fit(sizeof keys + 1, "CLEAT_LIMIT_DEVICE_BYTES");
-}
-
-TEST(keys_past_the_largest_allocation_go_to_the_host_or_are_refused) {
-    fake_gpu_pose.max_allocation_bytes = sizeof keys - 1;
-    expect_no_fit(0, "largest allocation");
-}
-
-TEST(keys_past_the_free_memory_go_to_the_host_or_are_refused) {
-    fake_gpu_pose.memory_bytes = sizeof keys * 3 / 2;
-    expect_no_fit(0, "CL_MEM_OBJECT_ALLOCATION_FAILURE");
 }
 
 TEST(a_gpu_with_small_groups_and_little_local_memory_sorts) {
@@ -177,9 +162,7 @@ int main(void) {
         gpu_test(any_allocation_or_creation_may_fail),
         gpu_test(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download),
         gpu_test(auto_does_not_trust_a_gpu_that_gives_wrong_answers),
-        gpu_test(keys_past_the_cap_go_to_the_host_or_are_refused),
-        gpu_test(keys_past_the_largest_allocation_go_to_the_host_or_are_refused),
-        gpu_test(keys_past_the_free_memory_go_to_the_host_or_are_refused),
+        gpu_test(a_gpu_without_room_for_a_piece_refuses_or_leaves_the_keys_to_the_host),
         gpu_test(a_gpu_with_small_groups_and_little_local_memory_sorts),
         gpu_test(a_cache_that_cannot_be_made_does_not_stop_a_sort),
     };

@@ -1,0 +1,174 @@
+/* Everything crosses the device twice, and the host only copies.
+ *
+ * 1. Each piece of the input is sorted, and kept on the host as a run.
+ * 2. The runs are cut so that the parts before the cuts make up one piece of the result. Those parts go up end to end,
+ *    are sorted, and come down in their final place.
+ *
+ * A device sorts a piece sooner than the bus moves it, and far sooner than the host would merge it. */
+#include "sort/pieces/pieces.h"
+
+#include <stdlib.h>
+
+#include "base/accessor.h"
+#include "base/arithmetic.h"
+#include "base/memory.h"
+#include "runtime/event.h"
+#include "runtime/round_trip.h"
+#include "sort/device/device_sort.h"
+#include "sort/pieces/cut.h"
+#include "sort/pieces/room.h"
+#include "sort/pieces/views.h"
+
+enum { KEYS, PAYLOADS, COLUMNS };
+
+typedef struct sorter {
+    const cleat_piecewise_sort *sort;
+    cleat_column columns[COLUMNS];
+    size_t column_count;
+    cleat_piece_size size;
+    size_t piece_keys; /* of the piece that is on its way */
+
+    char *copies[COLUMNS];
+    size_t run_count;
+    cleat_run runs[CLEAT_MOST_PIECES];
+    cleat_slice slices[CLEAT_MOST_PIECES];
+} sorter;
+
+static size_t bytes_of(const sorter *all, size_t column) {
+    return all->sort->request.count * all->columns[column].item_bytes;
+}
+
+static cleat_status sort_uploaded(void *context, cl_command_queue queue, const cl_mem *buffers) {
+    const sorter *all = context;
+    const cleat_piecewise_sort *sort = all->sort;
+    cleat_sort_request piece = {all->piece_keys, sort->request.type, sort->request.descending};
+    cl_event done;
+    cleat_status status = sort->enqueue(sort->device, queue, buffers, piece, sort->payloads.item_bytes, &done);
+    return status == CLEAT_OK ? cleat_check(cleat_settle(&done), "sort a piece on the device") : status;
+}
+
+/* An accessor in `to` that has no `write` stands for a column that is dropped. */
+static cleat_status sort_piece(sorter *all, const cleat_accessor *from, const cleat_accessor *to) {
+    cleat_cargo cargo[COLUMNS];
+    for (size_t i = 0; i < all->column_count; i++)
+        cargo[i] = (cleat_cargo){&from[i], to[i].write ? &to[i] : NULL, all->piece_keys * all->columns[i].item_bytes};
+    return cleat_round_trip_all(all->sort->device, cargo, all->column_count, all->sort->threads, sort_uploaded, all);
+}
+
+static cleat_status make_run(sorter *all, size_t start) {
+    cleat_tail_view views[COLUMNS];
+    cleat_accessor from[COLUMNS], to[COLUMNS];
+    for (size_t i = 0; i < all->column_count; i++) {
+        views[i] = (cleat_tail_view){all->columns[i].from, start * all->columns[i].item_bytes};
+        from[i] = cleat_tail_accessor(&views[i]);
+        to[i] = cleat_accessor_of(all->copies[i] + views[i].offset);
+    }
+    cleat_status status = sort_piece(all, from, to);
+    if (status == CLEAT_OK)
+        all->runs[all->run_count++] = (cleat_run){.next = start, .end = start + all->piece_keys};
+    return status;
+}
+
+static size_t slice_runs(sorter *all) {
+    cleat_sort_request request = all->sort->request;
+    cleat_cut_runs(all->copies[KEYS], request.type, request.descending, all->runs, all->run_count, all->piece_keys);
+    size_t slice_count = 0, start = 0;
+    for (const cleat_run *run = all->runs; run < all->runs + all->run_count; run++) {
+        if (run->cut > run->next)
+            all->slices[slice_count++] = (cleat_slice){run->next, start};
+        start += run->cut - run->next;
+    }
+    return slice_count;
+}
+
+static cleat_status merge_runs(sorter *all, size_t start) {
+    size_t slice_count = slice_runs(all);
+    cleat_joined_view joined[COLUMNS];
+    cleat_tail_view views[COLUMNS];
+    cleat_accessor from[COLUMNS], to[COLUMNS];
+    for (size_t i = 0; i < all->column_count; i++) {
+        const cleat_column *column = &all->columns[i];
+        joined[i] = (cleat_joined_view){all->copies[i], column->item_bytes, all->slices, slice_count};
+        views[i] = (cleat_tail_view){column->to, start * column->item_bytes};
+        from[i] = cleat_joined_accessor(&joined[i]);
+        to[i] = column->to ? cleat_tail_accessor(&views[i]) : (cleat_accessor){0};
+    }
+    cleat_status status = sort_piece(all, from, to);
+    for (size_t i = 0; status == CLEAT_OK && i < all->run_count; i++)
+        all->runs[i].next = all->runs[i].cut;
+    return status;
+}
+
+static cleat_status for_each_piece(sorter *all, cleat_status (*step)(sorter *all, size_t start)) {
+    for (size_t start = 0, count = all->sort->request.count; start < count;) {
+        all->piece_keys = cleat_min(all->size.keys, count - start);
+        cleat_status status = step(all, start);
+        if (status == CLEAT_OK)
+            start += all->piece_keys;
+        else if (!cleat_piece_size_shrink(&all->size, status))
+            return status;
+    }
+    return CLEAT_OK;
+}
+
+/* Puts the runs in the place of an input that a part of the result has overwritten. */
+static cleat_status restore(const sorter *all, cleat_status cause) {
+    cleat_failure failure;
+    cleat_failure_save(&failure, cause);
+    cleat_status status = CLEAT_OK;
+    for (size_t i = 0; i < all->column_count && status == CLEAT_OK; i++)
+        if (all->columns[i].to == all->columns[i].from)
+            status = cleat_accessor_write(all->columns[i].to, all->copies[i], bytes_of(all, i), all->sort->threads);
+    return status == CLEAT_OK ? cleat_failure_raise(&failure) : status;
+}
+
+static cleat_status sort_twice(sorter *all) {
+    for (size_t i = 0; i < all->column_count; i++)
+        if (!(all->copies[i] = cleat_allocate_bulk(bytes_of(all, i))))
+            return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a copy of %zu bytes", bytes_of(all, i));
+    cleat_status status = for_each_piece(all, make_run);
+    if (status != CLEAT_OK)
+        return status;
+    cleat_log("sorted %zu keys into %zu runs, since the device cannot hold them", all->sort->request.count,
+              all->run_count);
+    status = for_each_piece(all, merge_runs);
+    return status == CLEAT_OK ? status : restore(all, status);
+}
+
+cleat_status cleat_sort_in_pieces(const cleat_piecewise_sort *sort) {
+    sorter *all = cleat_allocate_zeroed(1, sizeof *all);
+    if (!all)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a sort in pieces");
+    all->sort = sort;
+    all->columns[KEYS] = sort->keys;
+    all->columns[PAYLOADS] = sort->payloads;
+    all->column_count = sort->payloads.item_bytes ? 2 : 1;
+    all->size =
+        cleat_piece_size_for(sort->device, sort->request.count, sort->keys.item_bytes, sort->payloads.item_bytes);
+    cleat_status status = sort_twice(all);
+    for (size_t i = 0; i < all->column_count; i++)
+        cleat_free_bulk(all->copies[i], bytes_of(all, i));
+    free(all);
+    return status;
+}
+
+static cleat_status enqueue_keys(cleat_device *device, cl_command_queue queue, const cl_mem *buffers,
+                                 cleat_sort_request request, size_t payload_bytes, cl_event *done) {
+    (void)payload_bytes;
+    return cleat_device_sort_buffer(device, queue, buffers[KEYS], 0, request, 0, NULL, done);
+}
+
+cleat_status cleat_device_sort_any(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,
+                                   unsigned threads) {
+    size_t key_bytes = cleat_type_size(request.type);
+    if (cleat_device_may_hold(device, request.count, key_bytes, 0)) {
+        cleat_status status = cleat_device_sort(device, keys, request, threads);
+        if (status != CLEAT_ERROR_MEMORY)
+            return status;
+    }
+    return cleat_sort_in_pieces(&(cleat_piecewise_sort){.device = device,
+                                                        .request = request,
+                                                        .keys = {keys, keys, key_bytes},
+                                                        .enqueue = enqueue_keys,
+                                                        .threads = threads});
+}

@@ -1,0 +1,130 @@
+/* Sorts that a GPU cannot hold at once. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/accessor.h"
+#include "runtime/fake_gpu/fixture.h"
+#include "sort/host/host_stable.h"
+#include "sort/pieces/cut.h"
+#include "support/sorting.h"
+
+enum { COUNT = 100003, RUNS = 7 };
+
+static float input[COUNT], keys[COUNT];
+
+static cleat_engine *open_capped(size_t bytes) {
+    cleat_engine *engine;
+    assert_ok(cleat_engine_open("gpu", &engine));
+    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_DEVICE_BYTES, bytes));
+    return engine;
+}
+
+/* Each cut must take from each run what a stable sort of all the runs takes next. */
+static void check_cuts(cleat_type type, key_shape shape, bool descending, uint64_t seed) {
+    enum { KEYS = 500 };
+    uint64_t all[KEYS];
+    uint32_t order[KEYS];
+    cleat_run runs[RUNS];
+    fill_keys(all, KEYS, type, shape, seed);
+    for (size_t i = 0, start = 0; i < RUNS; start = runs[i++].end) {
+        runs[i] = (cleat_run){.next = start, .end = i == RUNS - 1 ? KEYS : start + next_random(&seed) % (KEYS / RUNS)};
+        assert_ok(cleat_sort(NULL, (char *)all + start * cleat_type_size(type), runs[i].end - start, type, descending));
+    }
+    assert_ok(cleat_host_argsort(all, order, sizeof *order, KEYS, type, descending, CLEAT_ISA_PORTABLE, 1));
+
+    for (size_t taken = 0, wanted = 1; taken + wanted <= KEYS; taken += wanted, wanted = 1 + next_random(&seed) % 90) {
+        cleat_cut_runs(all, type, descending, runs, RUNS, wanted);
+        for (cleat_run *run = runs; run < runs + RUNS; run++) {
+            for (size_t i = taken; i < taken + wanted; i++)
+                run->next += order[i] == run->next && run->next < run->end;
+            assert_int_equal(run->cut, run->next);
+        }
+    }
+}
+
+TEST(cuts_follow_the_stable_order_of_every_type) {
+    for (cleat_type type = CLEAT_I8; type <= CLEAT_F64; type++)
+        for (key_shape shape = 0; shape < KEY_SHAPES; shape++)
+            for (int descending = 0; descending < 2; descending++)
+                check_cuts(type, shape, descending, 100 * type + shape);
+}
+
+static void expect_pieces(cleat_engine *engine) {
+    assert_sorts(engine, COUNT, CLEAT_F32, KEYS_RANDOM_BITS, 0, 1);
+    assert_sorts(engine, COUNT, CLEAT_I32, KEYS_FEW_VALUES, CLEAT_DESCENDING, 2);
+    assert_string_equal(cleat_last_engine(), FAKE_GPU_NAME);
+    cleat_engine_close(engine);
+}
+
+TEST(keys_past_the_cap_are_sorted) {
+    expect_pieces(open_capped(2 * sizeof keys));
+    expect_pieces(open_capped(sizeof keys + 1));
+    expect_pieces(open_capped(sizeof keys / 10));
+}
+
+TEST(keys_past_the_largest_allocation_are_sorted) {
+    fake_gpu_pose.max_allocation_bytes = sizeof keys - 1;
+    expect_pieces(open_capped(0));
+}
+
+TEST(keys_past_the_free_memory_are_sorted) {
+    cleat_engine *engine = open_capped(0);
+    fake_gpu_pose.memory_bytes = sizeof keys / 2;
+    expect_pieces(engine);
+}
+
+TEST(a_device_that_shares_memory_sorts_in_pieces) {
+    fake_gpu_pose.shares_host_memory = CL_TRUE;
+    expect_pieces(open_capped(sizeof keys));
+}
+
+static cleat_status sort_input(cleat_engine *engine) {
+    cleat_accessor alone = cleat_accessor_of(memcpy(keys, input, sizeof keys));
+    alone.enter = NULL;
+    alone.leave = NULL;
+    return cleat_sort_accessor(engine, &alone, COUNT, CLEAT_F32, 0);
+}
+
+TEST(a_gpu_that_is_lost_at_any_piece_costs_no_key) {
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_BELL, 3);
+    cleat_engine *engine = open_capped(sizeof keys * 3 / 2);
+    unsigned nth = 1;
+    for (;; nth++) {
+        fake_gpu_fail(FAKE_READ, nth, FAKE_LOSE, CL_DEVICE_NOT_AVAILABLE);
+        cleat_status status = sort_input(engine);
+        if (!fake_gpu_heal())
+            break;
+        assert_int_equal(status, CLEAT_ERROR_DRIVER);
+        assert_ok(cleat_sort(NULL, keys, COUNT, CLEAT_F32, 0));
+        assert_null(sort_mismatch(input, keys, COUNT, CLEAT_F32, 0));
+    }
+    assert_true(nth > 4);
+    assert_null(sort_mismatch(input, keys, COUNT, CLEAT_F32, 0));
+    cleat_engine_close(engine);
+}
+
+TEST(pieces_shrink_when_memory_runs_out_part_way) {
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_ZIPF, 4);
+    cleat_engine *engine = open_capped(sizeof keys * 3 / 2);
+    for (unsigned nth = 1; nth <= 4; nth++) {
+        fake_gpu_fail(FAKE_WRITE, nth, FAKE_REFUSE, CL_OUT_OF_HOST_MEMORY);
+        assert_ok(sort_input(engine));
+        assert_true(fake_gpu_heal());
+        assert_null(sort_mismatch(input, keys, COUNT, CLEAT_F32, 0));
+    }
+    cleat_engine_close(engine);
+}
+
+int main(void) {
+    require_fake_gpu();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cuts_follow_the_stable_order_of_every_type),
+        gpu_test(keys_past_the_cap_are_sorted),
+        gpu_test(keys_past_the_largest_allocation_are_sorted),
+        gpu_test(keys_past_the_free_memory_are_sorted),
+        gpu_test(a_device_that_shares_memory_sorts_in_pieces),
+        gpu_test(a_gpu_that_is_lost_at_any_piece_costs_no_key),
+        gpu_test(pieces_shrink_when_memory_runs_out_part_way),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
