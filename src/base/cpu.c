@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,7 @@
 
 #include "base/error.h"
 
-static const char *const ISA_NAMES[] = {"portable", "avx2", "avx512"};
+static const char *const ISA_NAMES[] = {"portable", "neon", "avx2", "avx512"};
 
 static cleat_isa isa;
 static unsigned cpu_count;
@@ -25,16 +24,22 @@ static cleat_isa best_isa(void) {
     bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                 __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
     return wide ? CLEAT_ISA_AVX512 : CLEAT_ISA_AVX2;
+#elif defined(__aarch64__)
+    return CLEAT_ISA_NEON;
 #else
     return CLEAT_ISA_PORTABLE;
 #endif
+}
+
+static bool includes(cleat_isa whole, cleat_isa part) {
+    return part == CLEAT_ISA_NEON ? whole == part : whole >= part;
 }
 
 static void choose_isa(void) {
     isa = best_isa();
     const char *cap = getenv("CLEAT_ISA");
     for (cleat_isa lower = CLEAT_ISA_PORTABLE; cap && lower < isa; lower++)
-        if (strcasecmp(cap, ISA_NAMES[lower]) == 0)
+        if (includes(isa, lower) && strcasecmp(cap, ISA_NAMES[lower]) == 0)
             isa = lower;
     cleat_log("the host uses %s code", ISA_NAMES[isa]);
 }
@@ -43,6 +48,10 @@ cleat_isa cleat_cpu_isa(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_isa);
     return isa;
+}
+
+bool cleat_cpu_has(cleat_isa which) {
+    return includes(cleat_cpu_isa(), which);
 }
 
 const char *cleat_isa_name(cleat_isa which) {

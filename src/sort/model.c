@@ -4,8 +4,11 @@
 #include "runtime/cost.h"
 
 /* The model's constants are measured on the machines of docs/performance.md. */
-static const double HOST_NS_PER_BYTE_AND_HALVING[] = {
-    [CLEAT_ISA_PORTABLE] = 0.2, [CLEAT_ISA_AVX2] = 0.065, [CLEAT_ISA_AVX512] = 0.055};
+static const double HOST_NS_PER_BYTE_AND_HALVING[] = {[CLEAT_ISA_PORTABLE] = 0.2,
+                                                      [CLEAT_ISA_NEON] =
+                                                          0.13, /* not measured: twice AVX2's, for half the lanes */
+                                                      [CLEAT_ISA_AVX2] = 0.065,
+                                                      [CLEAT_ISA_AVX512] = 0.055};
 static const double FRESH_PAGES_NS_PER_BYTE = 0.1;
 static const double GPU_NS_PER_BYTE = 0.005;
 static const double GPU_FIXED_NS = 150e3;

@@ -18,6 +18,7 @@ static const cleat_loops *loops_for(cleat_type type) {
         return cleat_loops_avx512[type];
     case CLEAT_ISA_AVX2:
         return cleat_loops_avx2[type];
+    case CLEAT_ISA_NEON:
     case CLEAT_ISA_PORTABLE:
         break;
     }

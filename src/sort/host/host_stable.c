@@ -1,69 +1,114 @@
+/* Deals with keys that are in order or reversed, and with very large payloads, and leaves the rest to radix.c. */
 #include "sort/host/host_stable.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "sort/host/order.h"
+#include "sort/host/pieces.h"
+#include "sort/host/radix.h"
 
-typedef struct entry {
-    uint64_t rank, index;
-} entry;
+/* Larger payloads are not copied: they move once, along the cycles of the order. */
+enum { COPIED_PAYLOAD_MAX_BYTES = 256 };
 
-static int compare_entries(const void *left, const void *right) {
-    const entry *a = left;
-    const entry *b = right;
-    return a->rank != b->rank ? (a->rank < b->rank ? -1 : 1) : (a->index < b->index ? -1 : 1);
+static stable_job job_of(size_t count, cleat_type type, size_t value_bytes, bool descending, cleat_isa isa,
+                         unsigned threads) {
+    size_t key_bytes = cleat_type_size(type);
+    return (stable_job){.kernels = cleat_stable_kernels(key_bytes, isa),
+                        .word_sort = cleat_wide_kernels(sizeof(uint32_t), isa),
+                        .order = order_of(type, key_bytes, descending),
+                        .count = count,
+                        .key_bytes = key_bytes,
+                        .value_bytes = value_bytes,
+                        .threads = threads};
 }
 
-static entry *sorted_entries(const char *keys, size_t count, cleat_type type, bool descending) {
-    size_t bytes = cleat_type_size(type);
-    key_order order = order_of(type, bytes, descending);
-    uint64_t sign = (uint64_t)1 << (8 * bytes - 1);
-    entry *entries = cleat_allocate_zeroed(count, sizeof(entry));
-    for (size_t i = 0; entries && i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, keys + i * bytes, bytes);
-        bool nan = order.negative_flip && (bits & ~sign) > (order.negative_flip ^ order.rotation);
-        entries[i] = (entry){nan ? UINT64_MAX : bits ^ (bits & sign ? order.negative_flip : 0) ^ order.flip ^ sign, i};
-    }
-    if (entries)
-        qsort(entries, count, sizeof(entry), compare_entries);
-    return entries;
+static key_trend trend_of(const stable_job *job, const void *keys) {
+    return job->count < 2 ? TREND_NEVER_FALLS : job->kernels->trend(keys, job->count, &job->order);
+}
+
+static cleat_status out_of_memory(size_t count) {
+    return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a stable sort of %zu keys, which takes a copy",
+                      count);
+}
+
+static void write_places(char *to, size_t bytes, size_t count, bool backwards) {
+    uint64_t first = backwards ? count - 1 : 0;
+    uint64_t step = backwards ? UINT64_MAX : 1;
+    if (bytes == sizeof(uint32_t))
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * sizeof(uint32_t), &(uint32_t){(uint32_t)(first + i * step)}, sizeof(uint32_t));
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * sizeof(uint64_t), &(uint64_t){first + i * step}, sizeof(uint64_t));
 }
 
 cleat_status cleat_host_argsort(const void *keys, void *indices, size_t index_bytes, size_t count, cleat_type type,
                                 bool descending, cleat_isa isa, unsigned threads) {
-    (void)isa, (void)threads;
-    entry *entries = sorted_entries(keys, count, type, descending);
-    if (!entries)
-        return cleat_fail(CLEAT_ERROR_MEMORY, "out of memory for a stable sort of %zu keys", count);
-    for (size_t i = 0; i < count; i++)
-        memcpy((char *)indices + i * index_bytes, &entries[i].index, index_bytes);
-    free(entries);
+    stable_job job = job_of(count, type, index_bytes, descending, isa, threads);
+    key_trend trend = trend_of(&job, keys);
+    if (trend == TREND_NONE)
+        return cleat_radix_argsort(&job, keys, indices) ? CLEAT_OK : out_of_memory(count);
+    write_places(indices, index_bytes, count, trend == TREND_ALWAYS_FALLS);
     return CLEAT_OK;
 }
 
-static void permute(char *items, size_t bytes, const entry *entries, size_t count, char *spare) {
-    for (size_t i = 0; i < count; i++)
-        memcpy(spare + i * bytes, items + entries[i].index * bytes, bytes);
-    memcpy(items, spare, count * bytes);
+static inline void reverse_as(char *items, size_t count, size_t bytes) {
+    for (size_t i = 0; i < count / 2; i++)
+        swap_bytes(items + i * bytes, items + (count - 1 - i) * bytes, bytes);
+}
+
+/* Constant sizes make the swaps plain moves. */
+static void reverse(char *items, size_t count, size_t bytes) {
+    if (bytes == sizeof(uint32_t))
+        reverse_as(items, count, sizeof(uint32_t));
+    else if (bytes == sizeof(uint64_t))
+        reverse_as(items, count, sizeof(uint64_t));
+    else
+        reverse_as(items, count, bytes);
+}
+
+/* Brings payload `sources[i]` to each place i. `held` has room for one. */
+static void follow_cycles(char *payloads, size_t bytes, uint64_t *sources, size_t count, char *held) {
+    for (size_t first = 0; first < count; first++) {
+        if (sources[first] == first)
+            continue;
+        memcpy(held, payloads + first * bytes, bytes);
+        for (size_t hole = first, source; sources[hole] != hole; hole = source) {
+            source = sources[hole];
+            memcpy(payloads + hole * bytes, source == first ? held : payloads + source * bytes, bytes);
+            sources[hole] = hole;
+        }
+    }
+}
+
+static bool sort_by_cycles(stable_job job, columns records) {
+    size_t payload_bytes = job.value_bytes;
+    size_t bytes = job.count * sizeof(uint64_t) + payload_bytes;
+    uint64_t *sources = cleat_allocate_bulk(bytes);
+    if (!sources)
+        return false;
+    job.value_bytes = sizeof *sources;
+    write_places((char *)sources, sizeof *sources, job.count, false);
+    bool sorted = cleat_radix_sort(&job, (columns){records.keys, (char *)sources});
+    if (sorted)
+        follow_cycles(records.values, payload_bytes, sources, job.count, (char *)(sources + job.count));
+    cleat_free_bulk(sources, bytes);
+    return sorted;
 }
 
 cleat_status cleat_host_sort_by_key(void *keys, void *payloads, size_t payload_bytes, size_t count, cleat_type type,
                                     bool descending, cleat_isa isa, unsigned threads) {
-    (void)isa, (void)threads;
-    if (count < 2)
-        return CLEAT_OK;
-    entry *entries = sorted_entries(keys, count, type, descending);
-    char *spare = cleat_allocate_zeroed(count, payload_bytes > 8 ? payload_bytes : 8);
-    bool enough = entries && spare;
-    if (enough) {
-        permute(keys, cleat_type_size(type), entries, count, spare);
-        permute(payloads, payload_bytes, entries, count, spare);
+    stable_job job = job_of(count, type, payload_bytes, descending, isa, threads);
+    key_trend trend = trend_of(&job, keys);
+    if (trend == TREND_ALWAYS_FALLS) {
+        reverse(keys, count, job.key_bytes);
+        reverse(payloads, count, payload_bytes);
     }
-    free(entries);
-    free(spare);
-    return enough ? CLEAT_OK : cleat_fail(CLEAT_ERROR_MEMORY, "out of memory for a stable sort of %zu keys", count);
+    if (trend != TREND_NONE)
+        return CLEAT_OK;
+    columns records = {keys, payloads};
+    bool sorted =
+        payload_bytes > COPIED_PAYLOAD_MAX_BYTES ? sort_by_cycles(job, records) : cleat_radix_sort(&job, records);
+    return sorted ? CLEAT_OK : out_of_memory(count);
 }

@@ -2,6 +2,7 @@
 #ifndef CLEAT_SORT_HOST_KERNELS_H
 #define CLEAT_SORT_HOST_KERNELS_H
 
+#include "base/cpu.h"
 #include "sort/host/range.h"
 
 /* For keys of 32 or 64 bits. `keys` is the array that a range counts from; sorting a range uses it up. */
@@ -9,6 +10,8 @@ typedef struct wide_kernels {
     size_t key_bytes;
     bool (*finish_run)(void *keys, size_t count, const key_order *order);
     void (*sort)(void *keys, key_range *range, const key_order *order);
+    /* Both of those, at the least cost for a short array. */
+    void (*sort_list)(void *keys, size_t count, const key_order *order);
 
     /* The parts of `sort`, for threads to share. They take ranges of SHARED_RANGE_MIN_KEYS or more. */
 
@@ -28,10 +31,10 @@ typedef struct narrow_kernels {
     void (*sort)(void *keys, size_t count, const key_order *order, const wide_kernels *widened, unsigned threads);
 } narrow_kernels;
 
-extern const narrow_kernels cleat_sort_counting_8, cleat_sort_counting_16;
-extern const wide_kernels cleat_sort_portable_32, cleat_sort_portable_64;
-extern const wide_kernels cleat_sort_avx2_32, cleat_sort_avx2_64;
-extern const wide_kernels cleat_sort_avx512_32, cleat_sort_avx512_64;
+const narrow_kernels *cleat_narrow_kernels(size_t key_bytes);
+
+/* The table for keys of `key_bytes`; for narrow keys, the one that sorts them widened. */
+const wide_kernels *cleat_wide_kernels(size_t key_bytes, cleat_isa isa);
 
 /* Sorts a range on up to `threads` threads. */
 void cleat_sort_in_parallel(const wide_kernels *kernels, void *keys, key_range *range, const key_order *order,

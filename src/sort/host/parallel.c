@@ -5,11 +5,11 @@
  * After that, threads take ranges from a pile, largest first, and put back one side of each large split. */
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/threads.h"
 #include "sort/host/kernels.h"
+#include "sort/host/pieces.h"
 
 enum {
     THREAD_MIN_BYTES = 256 << 10, /* less is sorted before another thread has woken */
@@ -17,8 +17,7 @@ enum {
     CHUNKS_PER_THREAD = 4,
     PIECES_PER_THREAD = 32, /* ranges smaller than this share of a thread's keys stay with one thread */
     PILE_PER_THREAD = 32,
-    SPARE_ROUNDS = 4, /* for ranges that split badly */
-    SWAP_BYTES = 2048
+    SPARE_ROUNDS = 4 /* for ranges that split badly */
 };
 
 _Static_assert(CHUNK_MIN_BYTES / sizeof(int64_t) >= SHARED_RANGE_MIN_KEYS, "the kernels must take any chunk");
@@ -55,11 +54,6 @@ typedef struct team {
     unsigned splitting; /* threads that may yet add to the pile */
 } team;
 
-/* Where part `index` starts, when `count` things are cut into `parts`. */
-static size_t part_start(size_t count, size_t parts, size_t index) {
-    return count / parts * index + cleat_min(index, count % parts);
-}
-
 static void partition_chunk(void *context, size_t index) {
     const team *all = context;
     chunk *own = &all->chunks[index];
@@ -85,16 +79,6 @@ static stretch strays_from(const split *whole, bool front, size_t index) {
         if (index < strays.count)
             return (stretch){strays.first + index, strays.count - index};
         index -= strays.count;
-    }
-}
-
-static void swap_bytes(char *a, char *b, size_t bytes) {
-    char held[SWAP_BYTES];
-    for (size_t done = 0; done < bytes; done += SWAP_BYTES) {
-        size_t part = cleat_min(SWAP_BYTES, bytes - done);
-        memcpy(held, a + done, part);
-        memcpy(a + done, b + done, part);
-        memcpy(b + done, held, part);
     }
 }
 

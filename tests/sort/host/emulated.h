@@ -27,14 +27,11 @@ NOINLINE size_t split_lanes(const key *lanes, key pivot, size_t skipped, key *fr
     return below;
 }
 
-NOINLINE void order_each(key *a, key *b) {
+NOINLINE void order_each(key *a, key *b, bool doubles) {
     for (size_t i = 0; i < LANES; i++) {
-#if KEY_BITS == 64
-#define ORDERS_AS_DOUBLES
-        key exponents[] = {a[i] >> 52, b[i] >> 52};
-        if (min_key(exponents[0], exponents[1]) < 1 || max_key(exponents[0], exponents[1]) > 0x7fe)
+        int64_t exponents[] = {(int64_t)a[i] >> 52, (int64_t)b[i] >> 52};
+        if (doubles && (exponents[0] < 1 || exponents[1] < 1 || exponents[0] > 0x7fe || exponents[1] > 0x7fe))
             abort();
-#endif
         key lower = min_key(a[i], b[i]);
         b[i] = max_key(a[i], b[i]);
         a[i] = lower;
@@ -60,7 +57,24 @@ INLINE size_t store_split(vec lanes, vec pivot, size_t skipped, key *front, key 
 }
 
 INLINE void order_lanes(vec *a, vec *b) {
-    order_each((key *)a, (key *)b);
+    order_each((key *)a, (key *)b, false);
+}
+
+#if KEY_BITS == 64
+#define ORDERS_DOUBLES
+INLINE void order_doubles(vec *a, vec *b) {
+    order_each((key *)a, (key *)b, true);
+}
+#endif
+
+INLINE vec load_first(const key *from, size_t count) {
+    vec lanes = splat(JUNK);
+    memcpy(&lanes, from, count * sizeof(key));
+    return lanes;
+}
+
+INLINE void store_first(key *to, vec lanes, size_t count) {
+    memcpy(to, &lanes, count * sizeof(key));
 }
 
 INLINE vec slide_up(vec lanes, size_t distance) {

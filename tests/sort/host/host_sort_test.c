@@ -1,14 +1,13 @@
-/* test_host_sort portable|avx2|avx512|emulated: the host sort against qsort, between guard pages. */
+/* test_host_sort portable|neon|avx2|avx512|emulated: the host sort against qsort, between guard pages. */
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
+#include "sort/host/harness.h"
 #include "sort/host/host_sort.h"
 #include "sort/host/kernels.h"
 #include "support/keys.h"
@@ -16,15 +15,12 @@
 
 enum { ARENA_BYTES = 16 << 20, MARGIN_BYTES = 128, MARGIN_FILL = 0xa7 };
 
-extern const wide_kernels cleat_sort_emulated_32, cleat_sort_emulated_64;
-
 static cleat_isa isa;
 static const wide_kernels *kernels[2];
 static bool emulated;
 static bool heap_is_full;
 static char *arena; /* between two pages that fault */
 static char *input;
-static uint64_t seed = 1;
 
 /* The linker sends the library's allocations here. */
 void *__wrap_cleat_allocate(size_t bytes);
@@ -46,10 +42,6 @@ typedef struct trial {
     unsigned splits; /* if not 0, pivots are sampled only for the first `splits` - 1 levels */
     char *keys;
 } trial;
-
-static size_t pick(size_t choices) {
-    return next_random(&seed) % choices;
-}
 
 static trial trial_of(cleat_type type, size_t count) {
     return (trial){.type = type, .count = count, .descending = pick(2), .threads = 1};
@@ -204,24 +196,54 @@ TEST(a_small_stack_is_enough) {
     pthread_attr_destroy(&attributes);
 }
 
+#if defined(__x86_64__)
+enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40, FLUSHING = FLUSH_TO_ZERO | DENORMALS_ARE_ZERO };
+#define float_mode     _mm_getcsr
+#define set_float_mode _mm_setcsr
+#elif defined(__aarch64__) && !defined(__clang__)
+enum { FLUSHING = 1 << 24 };
+#define float_mode     __builtin_aarch64_get_fpcr
+#define set_float_mode __builtin_aarch64_set_fpcr
+#endif
+
 TEST(subnormals_sort_when_the_processor_flushes_them) {
-#ifdef __x86_64__
-    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+#ifdef float_mode
     for (cleat_type type = CLEAT_I32; type <= CLEAT_F64; type++) {
         trial run = trial_of(type, 6000);
         size_t bytes = cleat_type_size(type);
         for (size_t i = 0; i < run.count; i++)
             memcpy(input + i * bytes, &(uint64_t){pick(1 << 20) | (uint64_t)pick(2) << (8 * bytes - 1)}, bytes);
         run.keys = memcpy(arena, input, run.count * bytes);
-        unsigned mode = _mm_getcsr();
-        _mm_setcsr(mode | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+        unsigned mode = float_mode();
+        set_float_mode(mode | FLUSHING);
         sort(&run);
-        _mm_setcsr(mode);
+        set_float_mode(mode);
         assert_sorted(&run);
     }
 #else
     skip();
 #endif
+}
+
+TEST(each_list_of_a_batch_sorts_on_its_own) {
+    enum { LISTS = 200, FIRST = 3 };
+    for (cleat_type type = 0; type <= CLEAT_F64; type++) {
+        size_t bytes = cleat_type_size(type);
+        size_t bounds[LISTS + 1] = {FIRST};
+        for (size_t i = 0; i < LISTS; i++) {
+            size_t count = pick((size_t)2 << pick(10));
+            fill_keys(input + bounds[i] * bytes, count, type, pick(KEY_SHAPES), next_random(&seed));
+            bounds[i + 1] = bounds[i] + count;
+        }
+        char *keys = memcpy(arena + ARENA_BYTES - bounds[LISTS] * bytes, input, bounds[LISTS] * bytes);
+        bool descending = pick(2);
+        cleat_host_sort_each(keys, bounds, LISTS, type, descending, isa);
+        assert_memory_equal(keys, input, FIRST * bytes);
+        for (size_t i = 0; i < LISTS; i++) {
+            size_t start = bounds[i] * bytes;
+            assert_null(sort_mismatch(input + start, keys + start, bounds[i + 1] - bounds[i], type, descending));
+        }
+    }
 }
 
 static bool finishes_as_run(trial run) {
@@ -255,38 +277,28 @@ TEST(runs_are_finished_and_anything_else_is_left_alone) {
 }
 
 static bool choose_kernels(const char *name) {
-    static const wide_kernels *const BY_ISA[][2] = {
-        {&cleat_sort_portable_32, &cleat_sort_portable_64},
-#ifdef __x86_64__
-        {&cleat_sort_avx2_32, &cleat_sort_avx2_64},
-        {&cleat_sort_avx512_32, &cleat_sort_avx512_64},
+#ifdef HAS_EMULATION
+    extern const wide_kernels cleat_sort_emulated_32, cleat_sort_emulated_64;
+    kernels[0] = &cleat_sort_emulated_32;
+    kernels[1] = &cleat_sort_emulated_64;
+    if ((emulated = strcmp(name, "emulated") == 0))
+        return true;
 #endif
-    };
-    emulated = strcmp(name, "emulated") == 0;
-    while (!emulated && strcmp(name, cleat_isa_name(isa)) != 0)
-        if (isa++ == cleat_cpu_isa())
-            return false;
-    kernels[0] = emulated ? &cleat_sort_emulated_32 : BY_ISA[isa][0];
-    kernels[1] = emulated ? &cleat_sort_emulated_64 : BY_ISA[isa][1];
+    if (!find_isa(name, &isa))
+        return false;
+    kernels[0] = cleat_wide_kernels(sizeof(int32_t), isa);
+    kernels[1] = cleat_wide_kernels(sizeof(int64_t), isa);
     return true;
 }
 
 int main(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : cleat_isa_name(cleat_cpu_isa());
-    if (!choose_kernels(name)) {
-        printf("skipped: this machine lacks %s\n", name);
+    if (!choose_kernels(name))
         return EXIT_SKIPPED;
-    }
     if (argc > 2)
         seed = strtoull(argv[2], NULL, 10);
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *mapped = mmap(NULL, 2 * (ARENA_BYTES + page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED)
-        return EXIT_FAILURE;
-    arena = mapped + page;
-    input = arena + ARENA_BYTES + page;
-    if (mprotect(mapped, page, PROT_NONE) != 0 || mprotect(arena + ARENA_BYTES, page, PROT_NONE) != 0)
-        return EXIT_FAILURE;
+    arena = map_guarded(ARENA_BYTES);
+    input = map_guarded(ARENA_BYTES);
 
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_length_up_to_two_networks_sorts),
@@ -298,6 +310,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_full_heap_does_not_stop_the_sort),
         cmocka_unit_test(a_small_stack_is_enough),
         cmocka_unit_test(subnormals_sort_when_the_processor_flushes_them),
+        cmocka_unit_test(each_list_of_a_batch_sorts_on_its_own),
         cmocka_unit_test(runs_are_finished_and_anything_else_is_left_alone),
     };
     return cmocka_run_group_tests_name(name, tests, NULL, NULL);

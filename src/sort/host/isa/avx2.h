@@ -29,8 +29,14 @@ INLINE void order_lanes(vec *a, vec *b) {
 }
 #else
 /* There is no minimum of 64-bit integers. */
-#define ORDERS_AS_DOUBLES
 INLINE void order_lanes(vec *a, vec *b) {
+    vec change = (*a ^ *b) & (vec)((signed_vec)*a > (signed_vec)*b);
+    *a ^= change;
+    *b ^= change;
+}
+
+#define ORDERS_DOUBLES
+INLINE void order_doubles(vec *a, vec *b) {
     vec lower = (vec)_mm256_min_pd((__m256d)*a, (__m256d)*b);
     *b = (vec)_mm256_max_pd((__m256d)*a, (__m256d)*b);
     *a = lower;
@@ -42,6 +48,19 @@ INLINE vec slide_up(vec lanes, size_t distance) {
     return (vec)_mm256_permutevar8x32_epi32((__m256i)lanes,
                                             _mm256_sub_epi32(words, _mm256_set1_epi32((int)distance * KEY_WORDS)));
 }
+
+#if LANES > 4
+/* Two halves that overlap, since masked moves are slow on AMD. */
+INLINE vec load_first(const key *from, size_t count) {
+    __m256i halves = _mm256_loadu2_m128i((const __m128i *)(from + count - 4), (const __m128i *)from);
+    return blend_groups((vec)halves, slide_up((vec)halves, count - LANES), 4);
+}
+
+INLINE void store_first(key *to, vec lanes, size_t count) {
+    _mm_storeu_si128((__m128i *)(to + count - 4), _mm256_castsi256_si128((__m256i)slide_up(lanes, 4 - count)));
+    _mm_storeu_si128((__m128i *)to, _mm256_castsi256_si128((__m256i)lanes));
+}
+#endif
 
 INLINE vec mirror_groups(vec lanes, int group) {
     __m256i v = (__m256i)lanes;

@@ -20,13 +20,6 @@ INLINE size_t store_split(vec lanes, vec pivot, size_t skipped, key *front, key 
     _mm512_mask_storeu_epi32(back - LANES + count, (__mmask16)(0xffffu >> count), others);
     return count;
 }
-
-INLINE void order_lanes(vec *a, vec *b) {
-    enum { XOR_OF_THREE = 0x96 };
-    __m512i lower = _mm512_min_epi32((__m512i)*a, (__m512i)*b);
-    *b = (vec)_mm512_ternarylogic_epi32((__m512i)*a, (__m512i)*b, lower, XOR_OF_THREE);
-    *a = (vec)lower;
-}
 #else
 #define FOR_KEYS(intrinsic) intrinsic##_epi64
 
@@ -39,13 +32,20 @@ INLINE size_t store_split(vec lanes, vec pivot, size_t skipped, key *front, key 
     return (size_t)__builtin_popcountll(below);
 }
 
-#define ORDERS_AS_DOUBLES
-INLINE void order_lanes(vec *a, vec *b) {
+#define ORDERS_DOUBLES
+INLINE void order_doubles(vec *a, vec *b) {
     vec lower = (vec)_mm512_min_pd((__m512d)*a, (__m512d)*b);
     *b = (vec)_mm512_max_pd((__m512d)*a, (__m512d)*b);
     *a = lower;
 }
 #endif
+
+INLINE void order_lanes(vec *a, vec *b) {
+    enum { XOR_OF_THREE = 0x96 };
+    __m512i lower = FOR_KEYS(_mm512_min)((__m512i)*a, (__m512i)*b);
+    *b = (vec)FOR_KEYS(_mm512_ternarylogic)((__m512i)*a, (__m512i)*b, lower, XOR_OF_THREE);
+    *a = (vec)lower;
+}
 
 INLINE vec pick_lanes(vec lanes, vec sources) {
     return (vec)FOR_KEYS(_mm512_permutexvar)((__m512i)sources, (__m512i)lanes);
@@ -53,6 +53,14 @@ INLINE vec pick_lanes(vec lanes, vec sources) {
 
 INLINE vec slide_up(vec lanes, size_t distance) {
     return pick_lanes(lanes, lane_numbers() - splat(distance));
+}
+
+INLINE vec load_first(const key *from, size_t count) {
+    return (vec)FOR_KEYS(_mm512_maskz_loadu)((1u << count) - 1, from);
+}
+
+INLINE void store_first(key *to, vec lanes, size_t count) {
+    FOR_KEYS(_mm512_mask_storeu)(to, (1u << count) - 1, (__m512i)lanes);
 }
 
 INLINE vec mirror_groups(vec lanes, int group) {

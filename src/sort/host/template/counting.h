@@ -160,6 +160,7 @@ static void sort_narrow(void *keys, size_t count, const key_order *order, const 
         sort_without_heap(keys, count, *order, widened, VALUES / 2);
 }
 
+extern const narrow_kernels KERNELS;
 const narrow_kernels KERNELS = {finish_run, sort_narrow};
 
 #endif

@@ -44,10 +44,13 @@ NOINLINE size_t partition_into(const key *from, key *to, size_t count, key pivot
     return (size_t)(into.front - to);
 }
 
+/* Takes a vector or more. */
 NOINLINE void make_ranks(key *keys, size_t count, const key_order *order) {
     key_order held = *order;
-    for (size_t i = 0; i < count; i++)
-        keys[i] = rank_of(keys[i], held);
+    vec last = ranks_of(load(keys + count - LANES), held);
+    for (size_t i = 0; i + LANES < count; i += LANES)
+        store(keys + i, ranks_of(load(keys + i), held));
+    store(keys + count - LANES, last);
 }
 
 /* Setting a block aside from each end makes room for two. Reading from the end with less room then leaves the other

@@ -12,6 +12,9 @@
 
 enum { MIN_SAMPLE_KEYS = 32, MAX_SAMPLE_KEYS = 256, KEYS_PER_SAMPLE = 2048 };
 
+/* Up to here a network takes little longer than a look for a run. */
+enum { GLANCED_MIN_KEYS = 4 * LANES };
+
 _Static_assert((size_t)IN_PLACE_MIN_KEYS <= SMALL_KEYS && (size_t)SMALL_KEYS < SHARED_RANGE_MIN_KEYS,
                "every range must suit one of the two partitions");
 
@@ -113,6 +116,17 @@ static void quicksort(void *keys, key_range *range, const key_order *order) {
     sort_small((key *)keys + range->first, range, order);
 }
 
+static void sort_list(void *keys, size_t count, const key_order *order) {
+    if (count > GLANCED_MIN_KEYS && finish_run(keys, count, order))
+        return;
+    if (count <= NETWORK_KEYS) {
+        sort_short(keys, keys, count, !keys_are_ranks(order), order);
+    } else {
+        key_range range = whole_range(count, sizeof(key), order);
+        quicksort(keys, &range, order);
+    }
+}
+
 static int64_t choose_pivot(const void *keys, const key_range *range, const key_order *order) {
     sample taken;
     take_sample((const key *)keys + range->first, range, order, &taken);
@@ -120,6 +134,6 @@ static int64_t choose_pivot(const void *keys, const key_range *range, const key_
 }
 
 extern const wide_kernels KERNELS;
-const wide_kernels KERNELS = {sizeof(key), finish_run, quicksort, step, choose_pivot, partition_in_place};
+const wide_kernels KERNELS = {sizeof(key), finish_run, quicksort, sort_list, step, choose_pivot, partition_in_place};
 
 #endif

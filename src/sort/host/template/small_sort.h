@@ -9,39 +9,61 @@
 
 enum { SMALL_KEYS = 16384 / sizeof(key), LEAF_TARGET_KEYS = NETWORK_KEYS * 15 / 16 };
 
-NOINLINE void make_keys(key *ranks, size_t count, const key_order *order) {
-    key_order held = *order;
-    for (size_t i = 0; i < count; i++)
-        ranks[i] = key_of(ranks[i], held);
-}
-
-NOINLINE void finish_by_insertion(const key *from, key *to, size_t count, const key_order *order) {
+/* An insertion sort without a branch on the keys, which unrolls for a constant count. */
+INLINE void sort_exactly(const key *from, key *to, size_t count, key_order entry, key_order exit) {
+    key ranks[MAX_ROWS];
+    UNROLLED
     for (size_t i = 0; i < count; i++) {
-        key rank = from[i];
-        size_t hole = i;
-        for (; hole && rank < to[hole - 1]; hole--)
-            to[hole] = to[hole - 1];
-        to[hole] = rank;
+        key rising = rank_of(from[i], entry);
+        UNROLLED
+        for (size_t j = 0; j < i; j++) {
+            key lower = min_key(ranks[j], rising);
+            rising = max_key(ranks[j], rising);
+            ranks[j] = lower;
+        }
+        ranks[i] = rising;
     }
-    make_keys(to, count, order);
+    UNROLLED
+    for (size_t i = 0; i < count; i++)
+        to[i] = key_of(ranks[i], exit);
 }
 
-INLINE bool is_too_wide(const key_range *range) {
-    return span_of(range) > NETWORK_SPAN;
+/* Takes less than a vector. */
+NOINLINE void sort_few(const key *from, key *to, size_t count, bool raw, const key_order *order) {
+    key_order entry = raw ? *order : (key_order){0};
+    UNROLLED
+    for (size_t known = 1; known < 4; known++) {
+        if (count == known && known < LANES) {
+            sort_exactly(from, to, known, entry, *order);
+            return;
+        }
+    }
+#if LANES > 4
+    if (count) {
+        key highest = (key)((ukey)-1 / 2);
+        vec ranks = ranks_of(load_first(from, count), entry);
+        vec used = sign_mask(lane_numbers() - splat(count));
+        store_first(to, keys_of(sort_lanes((ranks & used) | (splat(highest) & ~used)), *order), count);
+    }
+#endif
 }
 
-/* Among keys of one sign, key_of is an addition and a fixed flip, which the network does as it stores. */
-INLINE void finish_by_network(const key *from, key *to, const key_range *range, const key_order *order) {
-    key low = (key)range->low;
-    key lowest = key_of(low, *order);
-    key highest = key_of((key)range->high, *order);
-    if (!order->negative_flip || ((lowest ^ highest) >= 0 && span_of(range) <= order->negative_flip)) {
-        ukey flip = (ukey)order->flip ^ (lowest < 0 ? (ukey)order->negative_flip : 0);
-        sort_by_network(from, to, range->count, low, (ukey)order->rotation, flip);
-    } else {
-        sort_by_network(from, to, range->count, low, 0, 0);
-        make_keys(to, range->count, order);
+/* Takes up to NETWORK_KEYS ranks, or keys if `raw`, and writes keys. */
+INLINE void sort_short(const key *from, key *to, size_t count, bool raw, const key_order *order) {
+    if (count < LANES)
+        sort_few(from, to, count, raw, order);
+    else
+        sort_by_network(from, to, count, raw, order);
+}
+
+INLINE void finish_short(const key *ranks, key *to, const key_range *range, const key_order *order) {
+#ifdef ORDERS_DOUBLES
+    if (range->count >= LANES && span_of(range) <= DOUBLES_SPAN) {
+        sort_as_doubles(ranks, to, range->count, (key)range->low, order);
+        return;
     }
+#endif
+    sort_short(ranks, to, range->count, false, order);
 }
 
 INLINE key halfway(const key_range *range) {
@@ -91,20 +113,15 @@ static void sort_between(key *from, key *spare, key *keys, key_range *range, con
     for (;;) {
         const key *ranks = from + range->first;
         key *result = keys + range->first;
-        if (range->count < (is_too_wide(range) ? 2 * LANES : LANES)) {
-            finish_by_insertion(ranks, result, range->count, order);
+        if (range->count <= NETWORK_KEYS) {
+            finish_short(ranks, result, range, order);
             return;
         }
-        if (is_too_wide(range) || !range->patience)
+        if (!range->patience)
             tighten_bounds(ranks, range);
-        if (range->count <= NETWORK_KEYS && !is_too_wide(range)) {
-            finish_by_network(ranks, result, range, order);
-            return;
-        }
-
-        key pivot = is_too_wide(range) || !range->patience ? halfway(range)
-                    : range->even                          ? computed_pivot(range)
-                                                           : sampled_pivot(ranks, range);
+        key pivot = !range->patience ? halfway(range)
+                    : range->even    ? computed_pivot(range)
+                                     : sampled_pivot(ranks, range);
         if (range->low == range->high) {
             fill(result, range->count, key_of((key)range->low, *order));
             return;
@@ -123,6 +140,10 @@ static void sort_between(key *from, key *spare, key *keys, key_range *range, con
 /* Finishes the `range->count` keys at `keys`, at most SMALL_KEYS. */
 NOINLINE void sort_small(key *keys, key_range *range, const key_order *order) {
     _Alignas(64) key scratch[SMALL_KEYS];
+    if (range->raw && range->count <= NETWORK_KEYS) {
+        sort_short(keys, keys, range->count, true, order);
+        return;
+    }
     if (range->raw)
         make_ranks(keys, range->count, order);
     range->first = 0;

@@ -40,17 +40,30 @@ INLINE vec ranks_of(vec keys, key_order order) {
     return (keys ^ (sign_mask(keys) & splat(order.negative_flip)) ^ splat(order.flip)) - splat(order.rotation);
 }
 
+INLINE vec keys_of(vec ranks, key_order order) {
+    vec bits = (ranks + splat(order.rotation)) ^ splat(order.flip);
+    return bits ^ (sign_mask(bits) & splat(order.negative_flip));
+}
+
 /* Writes the lanes below `pivot` from `front` on, and the others, in order, up to `back`; returns how many were below.
  * The first `skipped` lanes count as others. May write anything to the rest of the two vectors at `front` and before
  * `back`, which either coincide or do not overlap. */
 INLINE size_t store_split(vec lanes, vec pivot, size_t skipped, key *front, key *back);
 
-/* Leaves the lower of each pair of lanes in `a`, and the higher in `b`. A layer that defines ORDERS_AS_DOUBLES is
- * given only the bits of positive normal doubles, which order the same way as integers in any floating-point mode. */
+/* Leaves the lower of each pair of lanes in `a`, and the higher in `b`. */
 INLINE void order_lanes(vec *a, vec *b);
+
+/* A layer that can do that faster with doubles defines ORDERS_DOUBLES and order_doubles. It is given only the bits of
+ * positive normal doubles, which order the same way as integers in any floating-point mode. */
 
 /* Lane i moves to lane i + `distance`. The lanes that this leaves empty hold anything. */
 INLINE vec slide_up(vec lanes, size_t distance);
+
+#if LANES > 4
+/* These touch only the first `count` keys, from 4 to LANES - 1. The other lanes hold anything. */
+INLINE vec load_first(const key *from, size_t count);
+INLINE void store_first(key *to, vec lanes, size_t count);
+#endif
 
 #if LANES > 1
 /* In these three, `group` is a constant power of two below LANES, and lanes form groups of that size. */
