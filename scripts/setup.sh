@@ -57,6 +57,12 @@ needs_tests() {
     need python3 has python3
 }
 
+needs_aarch64() {
+    need gcc-aarch64-linux-gnu has aarch64-linux-gnu-gcc
+    need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+    need qemu-user has qemu-aarch64
+}
+
 needs_linters() {
     need libcmocka-dev has_header cmocka.h
     need git has git

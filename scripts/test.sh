@@ -23,6 +23,25 @@ test_sanitizers() {
     run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
 }
 
+# Builds the library and the command for AArch64, and runs the host sorts' tests in an emulator.
+test_neon() {
+    local folder=$BUILD/aarch64 compiler=aarch64-linux-gnu-gcc
+    local emulator=(qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu)
+    if [[ $(uname -m) == aarch64 ]]; then
+        say "the part \"c\" tests NEON on this machine"
+        return
+    fi
+    if ! can_install && ! { has $compiler && has qemu-aarch64; }; then
+        skip "NEON, which takes $compiler and qemu-aarch64"
+        return
+    fi
+    set_up aarch64
+    configure "$folder" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=$compiler \
+        -DCMAKE_C_FLAGS_RELEASE=-O1 "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${emulator[*]}")" \
+        -DCLEAT_BUILD_TESTS=ON
+    run_ctest "$folder"
+}
+
 # Of Maven's chatter, only the tests' counts.
 maven_tests() { maven "$@" package | grep -vE '^(\[INFO\] ($|[^T]|T[^e])|\[[0-9]+/|-- )'; }
 
@@ -62,7 +81,7 @@ test_examples() {
     printf '%s\n' 30 -4 1200 7 | bash "$ROOT/scripts/demo.sh" - | grep -F -- '-4, 7, 30, 1200'
 }
 
-(($#)) || set -- c sanitizers java examples
+(($#)) || set -- c sanitizers neon java examples
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done
