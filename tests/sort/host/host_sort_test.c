@@ -139,6 +139,22 @@ TEST(few_or_close_values_sort_wherever_they_lie) {
     }
 }
 
+/* Strays may be rare or common, everywhere or only near the end, where they spoil a count that is nearly done. */
+TEST(strays_among_few_values_sort) {
+    for (size_t round = 0; round < 96; round++) {
+        trial run = trial_of(CLEAT_I32 + round % 6, 4200 + pick(12000));
+        size_t bytes = cleat_type_size(run.type);
+        size_t values = 1 + pick(8);
+        size_t rarity = (size_t)4 << round / 6 % 8;
+        size_t first_stray = round < 48 ? 0 : run.count - run.count / 5;
+        fill_keys(input, run.count, run.type, pick(3) ? KEYS_RANDOM_BITS : KEYS_EXTREMES, next_random(&seed));
+        for (size_t i = values; i < run.count; i++)
+            if (i < first_stray || pick(rarity))
+                memcpy(input + i * bytes, input + pick(values) * bytes, bytes);
+        check_input(run);
+    }
+}
+
 TEST(the_worst_case_fallback_sorts) {
     for (cleat_type type = CLEAT_I32; type <= CLEAT_F64; type++) {
         for (key_shape shape = 0; shape < KEY_SHAPES; shape++) {
@@ -305,6 +321,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(lengths_around_each_threshold_sort),
         cmocka_unit_test(every_shape_of_every_type_sorts),
         cmocka_unit_test(few_or_close_values_sort_wherever_they_lie),
+        cmocka_unit_test(strays_among_few_values_sort),
         cmocka_unit_test(the_worst_case_fallback_sorts),
         cmocka_unit_test(any_number_of_threads_sorts),
         cmocka_unit_test(a_full_heap_does_not_stop_the_sort),

@@ -66,27 +66,40 @@ static size_t distinct_ranks(const sample *taken, key ranks[TALLY_VALUES + 1]) {
     return distinct;
 }
 
-/* Finishes the range if its sample shows a way to count it. Otherwise finds a pivot, and returns false. */
-NOINLINE bool finish_from_sample(key *keys, key_range *range, const key_order *order, key *pivot) {
+static void quicksort(void *keys, key_range *range, const key_order *order);
+
+static bool finish_by_tally(key *keys, const key_range *range, tally *counted, const key_order *order) {
+    if (!take_tally(keys, range, counted, *order))
+        return false;
+    key_range strays = {0, counted->strays, range->low, range->high, range->patience, range->raw, false};
+    quicksort(keys, &strays, order);
+    write_tally(keys, range->count, counted, *order);
+    return true;
+}
+
+/* Finds a pivot, and the ranks for a tally. Returns whether a histogram may suit. */
+NOINLINE bool study_sample(const key *keys, key_range *range, const key_order *order, tally *counted, key *pivot) {
     sample taken;
     take_sample(keys, range, order, &taken);
-    key ranks[TALLY_VALUES + 1];
-    size_t distinct = distinct_ranks(&taken, ranks);
-    if (distinct <= TALLY_VALUES && finish_by_tally(keys, range, ranks, distinct, *order))
-        return true;
-
-    ukey sampled_span = (ukey)taken.ranks[taken.count - 1] - (ukey)taken.ranks[0];
-    if (!range->raw && distinct > TALLY_VALUES && suits_histogram(range->count, sampled_span)) {
-        if (!suits_histogram(range->count, span_of(range)))
-            tighten_bounds(keys, range);
-        if (suits_histogram(range->count, span_of(range))) {
-            finish_by_histogram(keys, range, *order);
-            return true;
-        }
-    }
+    counted->distinct = distinct_ranks(&taken, counted->ranks);
     *pivot = median_pivot(&taken, range);
-    range->even = distinct == taken.count && is_near_halfway(range, *pivot);
-    return false;
+    range->even = counted->distinct == taken.count && is_near_halfway(range, *pivot);
+    ukey sampled_span = (ukey)taken.ranks[taken.count - 1] - (ukey)taken.ranks[0];
+    return !range->raw && suits_histogram(range->count, sampled_span);
+}
+
+/* Finishes the range if its sample shows a way to count it. Otherwise finds a pivot, and returns false. */
+NOINLINE bool finish_from_sample(key *keys, key_range *range, const key_order *order, key *pivot) {
+    tally counted = {0};
+    bool narrow = study_sample(keys, range, order, &counted, pivot);
+    if (counted.distinct <= TALLY_VALUES)
+        return finish_by_tally(keys, range, &counted, order);
+    if (narrow && !suits_histogram(range->count, span_of(range)))
+        tighten_bounds(keys, range);
+    if (!narrow || !suits_histogram(range->count, span_of(range)))
+        return false;
+    finish_by_histogram(keys, range, *order);
+    return true;
 }
 
 static bool step(void *array, key_range *range, key_range *side, const key_order *order) {

@@ -3,68 +3,11 @@
 #ifndef CLEAT_SORT_HOST_TEMPLATE_SMALL_SORT_H
 #define CLEAT_SORT_HOST_TEMPLATE_SMALL_SORT_H
 
-#include "sort/host/template/network.h"
 #include "sort/host/template/partition.h"
+#include "sort/host/template/short_sort.h"
 #include "sort/host/template/tally.h"
 
 enum { SMALL_KEYS = 16384 / sizeof(key), LEAF_TARGET_KEYS = NETWORK_KEYS * 15 / 16 };
-
-/* An insertion sort without a branch on the keys, which unrolls for a constant count. */
-INLINE void sort_exactly(const key *from, key *to, size_t count, key_order entry, key_order exit) {
-    key ranks[MAX_ROWS];
-    UNROLLED
-    for (size_t i = 0; i < count; i++) {
-        key rising = rank_of(from[i], entry);
-        UNROLLED
-        for (size_t j = 0; j < i; j++) {
-            key lower = min_key(ranks[j], rising);
-            rising = max_key(ranks[j], rising);
-            ranks[j] = lower;
-        }
-        ranks[i] = rising;
-    }
-    UNROLLED
-    for (size_t i = 0; i < count; i++)
-        to[i] = key_of(ranks[i], exit);
-}
-
-/* Takes less than a vector. */
-NOINLINE void sort_few(const key *from, key *to, size_t count, bool raw, const key_order *order) {
-    key_order entry = raw ? *order : (key_order){0};
-    UNROLLED
-    for (size_t known = 1; known < 4; known++) {
-        if (count == known && known < LANES) {
-            sort_exactly(from, to, known, entry, *order);
-            return;
-        }
-    }
-#if LANES > 4
-    if (count) {
-        key highest = (key)((ukey)-1 / 2);
-        vec ranks = ranks_of(load_first(from, count), entry);
-        vec used = sign_mask(lane_numbers() - splat(count));
-        store_first(to, keys_of(sort_lanes((ranks & used) | (splat(highest) & ~used)), *order), count);
-    }
-#endif
-}
-
-/* Takes up to NETWORK_KEYS ranks, or keys if `raw`, and writes keys. */
-INLINE void sort_short(const key *from, key *to, size_t count, bool raw, const key_order *order) {
-    if (count < LANES)
-        sort_few(from, to, count, raw, order);
-    else
-        sort_by_network(from, to, count, raw, order);
-}
-
-INLINE void finish_short(const key *ranks, key *to, const key_range *range, const key_order *order) {
-#ifdef ORDERS_DOUBLES
-    if (range->count >= LANES && span_of(range) <= DOUBLES_SPAN) {
-        sort_as_doubles(ranks, to, range->count, (key)range->low, order);
-        return;
-    }
-#endif
-    sort_short(ranks, to, range->count, false, order);
-}
 
 INLINE key halfway(const key_range *range) {
     return (key)((ukey)range->low + (ukey)(span_of(range) / 2) + 1);

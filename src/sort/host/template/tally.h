@@ -1,10 +1,11 @@
-/* Ranges with few different keys are finished by counting each, and writing it out that many times. */
+/* Ranges with few different keys are finished by counting each, and writing it out that many times.
+ * A sample cannot show rare keys, so a count makes room for some strays. */
 #ifndef CLEAT_SORT_HOST_TEMPLATE_TALLY_H
 #define CLEAT_SORT_HOST_TEMPLATE_TALLY_H
 
 #include "sort/host/template/vector.h"
 
-enum { TALLY_VALUES = 8, TALLY_BLOCK_KEYS = 4096 / sizeof(key), HISTOGRAM_BINS = 2048 };
+enum { TALLY_VALUES = 8, KEYS_PER_STRAY = 32, TALLY_BLOCK_KEYS = 4096 / sizeof(key), HISTOGRAM_BINS = 2048 };
 
 NOINLINE void fill(key *keys, size_t count, key value) {
     if (count < LANES) {
@@ -36,24 +37,66 @@ INLINE size_t count_equal(const key *keys, size_t count, key value) {
     return equal;
 }
 
-/* Finishes the range if it holds none but the `distinct` ranks, which ascend. Gives up, with nothing changed, at the
- * first block that holds another. */
-NOINLINE bool finish_by_tally(key *keys, const key_range *range, const key *ranks, size_t distinct, key_order order) {
-    size_t totals[TALLY_VALUES] = {0};
-    for (size_t done = 0; done < range->count; done += TALLY_BLOCK_KEYS) {
-        size_t block = cleat_min(TALLY_BLOCK_KEYS, range->count - done);
-        size_t known = 0;
-        for (size_t i = 0; i < distinct; i++) {
-            size_t equal = count_equal(keys + done, block, range->raw ? key_of(ranks[i], order) : ranks[i]);
-            totals[i] += equal;
-            known += equal;
-        }
-        if (known != block)
-            return false;
+/* A few ranks, which ascend, and how many copies of each have been taken out of a range. */
+typedef struct tally {
+    size_t distinct;
+    key ranks[TALLY_VALUES + 1];
+    size_t totals[TALLY_VALUES];
+    size_t strays; /* the other keys, which gather at the front */
+} tally;
+
+/* Moves the keys that are none of the values to `to`, which is no later than `keys`. */
+static void keep_strays(const key *keys, size_t count, const key values[TALLY_VALUES], key *to) {
+    uint8_t known[TALLY_BLOCK_KEYS];
+    for (size_t i = 0; i < count; i++) {
+        key matches = 0;
+        UNROLLED
+        for (size_t value = 0; value < TALLY_VALUES; value++)
+            matches |= keys[i] == values[value] ? -1 : 0;
+        known[i] = (uint8_t)matches;
     }
-    for (size_t i = 0; i < distinct; keys += totals[i++])
-        fill(keys, totals[i], key_of(ranks[i], order));
+    for (const uint8_t *stray = known; (stray = memchr(stray, 0, (size_t)(known + count - stray))); stray++)
+        *to++ = keys[stray - known];
+}
+
+/* Takes the tally's ranks out of the range. If the strays prove many, puts them back, and returns false. */
+NOINLINE bool take_tally(key *keys, const key_range *range, tally *counted, key_order order) {
+    key values[TALLY_VALUES];
+    for (size_t i = 0; i < TALLY_VALUES; i++) {
+        key rank = counted->ranks[cleat_min(i, counted->distinct - 1)];
+        values[i] = range->raw ? key_of(rank, order) : rank;
+    }
+    for (size_t done = 0; done < range->count;) {
+        size_t block = cleat_min(TALLY_BLOCK_KEYS, range->count - done);
+        size_t strays = block;
+        for (size_t i = 0; i < counted->distinct; i++) {
+            size_t equal = count_equal(keys + done, block, values[i]);
+            counted->totals[i] += equal;
+            strays -= equal;
+        }
+        if (strays)
+            keep_strays(keys + done, block, values, keys + counted->strays);
+        counted->strays += strays;
+        done += block;
+        if (counted->strays > done / KEYS_PER_STRAY) {
+            key *emptied = keys + counted->strays;
+            for (size_t i = 0; i < counted->distinct; emptied += counted->totals[i++])
+                fill(emptied, counted->totals[i], values[i]);
+            return false;
+        }
+    }
     return true;
+}
+
+/* Writes the counted keys among the strays, which are sorted keys by now. */
+NOINLINE void write_tally(key *keys, size_t count, const tally *counted, key_order order) {
+    size_t strays = counted->strays;
+    for (size_t i = counted->distinct; i-- > 0;) {
+        while (strays && rank_of(keys[strays - 1], order) > counted->ranks[i])
+            keys[--count] = keys[--strays];
+        count -= counted->totals[i];
+        fill(keys + count, counted->totals[i], key_of(counted->ranks[i], order));
+    }
 }
 
 INLINE bool suits_histogram(size_t count, uint64_t span) {
