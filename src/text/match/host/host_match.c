@@ -50,7 +50,7 @@ static void scan_next(ring *work) {
     size_t start = start_of(work, index);
     cleat_chunk chunk = {window->text + start, cleat_min(window->to - start, work->chunk_bytes), window->bytes - start,
                          start == 0};
-    cleat_status status = cleat_scan(work->scanner, &chunk, work->border, work->first_in_line, &list);
+    cleat_status status = cleat_scanner_run(work->scanner, &chunk, work->border, work->first_in_line, &list);
 
     pthread_mutex_lock(&work->lock);
     *into = (slot){list, true};

@@ -139,8 +139,8 @@ static cleat_status run_automaton(cleat_scanner *scanner, const cleat_pass *pass
     return CLEAT_OK;
 }
 
-cleat_status cleat_scan(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border, bool first_in_line,
-                        cleat_hit_list *list) {
+cleat_status cleat_scanner_run(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border,
+                               bool first_in_line, cleat_hit_list *list) {
     int64_t steps_per_byte = scanner->plan.steps_per_byte;
     cleat_pass pass = {.sieve = &scanner->sieve,
                        .walker = &scanner->walker,

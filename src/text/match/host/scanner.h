@@ -36,7 +36,7 @@ size_t cleat_scanner_chunk_bytes(const cleat_scanner *scanner);
 
 /* Replaces the list with the longest word that passes `border` at each position that has one, in order.
  * With `first_in_line`, hits that are not the first of their line may be left out. */
-cleat_status cleat_scan(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border, bool first_in_line,
-                        cleat_hit_list *list);
+cleat_status cleat_scanner_run(cleat_scanner *scanner, const cleat_chunk *chunk, cleat_border border,
+                               bool first_in_line, cleat_hit_list *list);
 
 #endif
