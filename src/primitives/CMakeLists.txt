@@ -1,4 +1,5 @@
-target_sources(cleat_objects PRIVATE array.c host/host_array.c)
+target_sources(cleat_objects PRIVATE array.c scan.c device/device_scan.c host/host_array.c host/host_scan.c)
+cleat_embed(cleat_scan_source kernels/group.cl kernels/scan_layout.h kernels/values.cl kernels/reduce.cl kernels/scan.cl)
 
 # In the order of cleat_type. host/template.h says what the macros mean.
 set(instances "")

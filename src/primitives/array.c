@@ -3,11 +3,9 @@
 
 #include <string.h>
 
-#include "base/arithmetic.h"
 #include "base/error.h"
-#include "base/threads.h"
 #include "primitives/host/host_array.h"
-#include "runtime/engine.h"
+#include "primitives/host/pieces.h"
 
 static inline cleat_status check_array(const char *name, const void *array, size_t count, size_t element_bytes) {
     if (!array && count)
@@ -28,12 +26,7 @@ static inline cleat_status plan(cleat_array_job *job, const char *name, const vo
     cleat_status status = check_array(name, array, job->count, element_bytes);
     if (status == CLEAT_OK)
         status = check_array(other_name, other, job->count, element_bytes);
-
-    size_t threads = 1;
-    if (status == CLEAT_OK && bytes >= CLEAT_ARRAY_PARALLEL_BYTES)
-        status = cleat_default_threads(&threads);
-    job->threads = (unsigned)cleat_min(threads, CLEAT_MAX_THREADS);
-    return status;
+    return status == CLEAT_OK ? threads_for(bytes, &job->threads) : status;
 }
 
 static cleat_status update(cleat_update which, void *out, const void *in, const void *scalar, size_t count,

@@ -73,6 +73,7 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
     if (items[0] < traits->max_group_items)
         traits->max_group_items = items[0];
     traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
     traits->needs_cancelled_events = is_old_pocl(id);
     if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
         traits->architecture = 10 * number_or_zero(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +

@@ -17,7 +17,7 @@ typedef struct cleat_traits {
     unsigned compute_units;
     size_t max_group_items; /* in one dimension */
     uint64_t local_bytes, memory_bytes, max_allocation_bytes;
-    bool shares_host_memory;
+    bool shares_host_memory, has_doubles;
     bool needs_cancelled_events; /* see cleat_chain */
 } cleat_traits;
 

@@ -12,6 +12,7 @@
 
 #include "base/cpu.h"
 #include "primitives/host/host_array.h"
+#include "primitives/host/pieces.h"
 #include "support/keys.h"
 
 /* Around every vector, unrolled step and piece. */

@@ -7,11 +7,11 @@
 #include "base/arithmetic.h"
 #include "base/cpu.h"
 #include "base/threads.h"
+#include "primitives/host/pieces.h"
 
-/* An array is cut into pieces by its length alone, so that threads do not change a sum. */
-enum { MIN_PIECE_ELEMENTS = 1 << 17, MAX_PIECES = 256, BOUNCE_BYTES = 4096 };
+enum { BOUNCE_BYTES = 4096 };
 
-static const cleat_loops *loops_for(cleat_type type) {
+const cleat_loops *cleat_loops_for(cleat_type type) {
 #if defined(__x86_64__) && !defined(__ILP32__)
     switch (cleat_cpu_isa()) {
     case CLEAT_ISA_AVX512:
@@ -24,10 +24,6 @@ static const cleat_loops *loops_for(cleat_type type) {
     }
 #endif
     return cleat_loops_portable[type];
-}
-
-static size_t piece_elements(size_t count) {
-    return cleat_divide_up(count, (size_t)MAX_PIECES * MIN_PIECE_ELEMENTS) * MIN_PIECE_ELEMENTS;
 }
 
 typedef struct updating {
@@ -58,7 +54,7 @@ static void update_overlapping(const updating *job) {
 
 void cleat_host_update(cleat_array_job job, cleat_update update, void *out, const void *in,
                        const cleat_scalars *scalar) {
-    const cleat_loops *loops = loops_for(job.type);
+    const cleat_loops *loops = cleat_loops_for(job.type);
     size_t bytes = job.count * loops->element_bytes;
     bool overlaps = out != in && ((uintptr_t)out - (uintptr_t)in < bytes || (uintptr_t)in - (uintptr_t)out < bytes);
     if (overlaps ? update == CLEAT_UPDATE_COPY : job.threads == 1) {
@@ -102,15 +98,15 @@ static cleat_scalars reduce(reducing work, unsigned threads, cleat_reduce_loop *
 }
 
 cleat_scalars cleat_host_total(cleat_array_job job, const void *a, const void *b) {
-    const cleat_loops *loops = loops_for(job.type);
-    const cleat_loops *totals = loops_for(job.type == CLEAT_F32 || job.type == CLEAT_F64 ? CLEAT_F64 : CLEAT_U64);
+    const cleat_loops *loops = cleat_loops_for(job.type);
+    const cleat_loops *totals = cleat_loops_for(job.type == CLEAT_F32 || job.type == CLEAT_F64 ? CLEAT_F64 : CLEAT_U64);
     reducing work = {
         b ? loops->dot : loops->sum, a, b ? b : a, job.count, loops->element_bytes, sizeof(uint64_t), NULL};
     return reduce(work, job.threads, totals->sum, 1);
 }
 
 cleat_scalars cleat_host_min_max(cleat_array_job job, const void *in) {
-    const cleat_loops *loops = loops_for(job.type);
+    const cleat_loops *loops = cleat_loops_for(job.type);
     reducing work = {loops->min_max, in, in, job.count, loops->element_bytes, 2 * loops->element_bytes, NULL};
     return reduce(work, job.threads, loops->min_max, 2);
 }

@@ -133,12 +133,15 @@ static void NAME(dot)(const void *a, const void *b, size_t count, void *result) 
     memcpy(result, &total, sizeof total);
 }
 
+#include "primitives/host/scan_template.h"
+
 static const cleat_loops NAME(loops) = {
     .element_bytes = sizeof(ELEMENT),
     .update = {NAME(fill), NAME(copy), NAME(add), NAME(subtract), NAME(multiply), NAME(scale), NAME(multiply_add)},
     .sum = NAME(sum),
     .dot = NAME(dot),
     .min_max = NAME(min_max),
+    .scan = {[CLEAT_SUM] = NAME(scan_sum), [CLEAT_MIN] = NAME(scan_min), [CLEAT_MAX] = NAME(scan_max)},
 };
 
 #undef NAME
