@@ -9,3 +9,4 @@ target_sources(cleat_objects PRIVATE model.c request.c)
 
 add_subdirectory(host)
 add_subdirectory(pieces)
+add_subdirectory(segments)

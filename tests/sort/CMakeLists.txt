@@ -1,4 +1,5 @@
 add_subdirectory(host)
+add_subdirectory(segments)
 
 cleat_test(sort_front front_test.c)
 cleat_fake_gpu_test(sort_faults faults_test.c)

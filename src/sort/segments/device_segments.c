@@ -1,0 +1,186 @@
+#include "sort/segments/device_segments.h"
+
+#include <stdio.h>
+
+#include "base/accessor.h"
+#include "base/arithmetic.h"
+#include "base/tuning.h"
+#include "runtime/event.h"
+#include "runtime/kernel_set.h"
+#include "runtime/pool.h"
+#include "runtime/round_trip.h"
+#include "sort/device/schedule.h"
+#include "sort/segments/kernels/segments_layout.h"
+
+extern const char cleat_sort_segments_source[];
+
+enum { CLEAR_PLAN, PLAN_SEGMENTS, SORT_JOBS, MERGE_SEGMENTS };
+enum { KEYS, SCRATCH, OFFSETS, VERDICT, WORK, BUFFERS };
+enum { LIST_ALIGNMENT_BYTES = 128 };
+
+typedef struct segments_tuning {
+    unsigned items;
+    unsigned registers;     /* a cap for NVIDIA's compiler, or 0 */
+    unsigned shuffle_items; /* see sort_jobs.cl */
+    unsigned sort_groups_per_unit, merge_groups_per_unit;
+    bool warp_ptx; /* NVIDIA's, whose driver also needs a probe to tell the group size */
+} segments_tuning;
+
+/* The first row that fits is used. */
+static const struct {
+    cl_uint vendor_id;
+    unsigned least_architecture;
+    segments_tuning narrow, wide; /* for keys of up to 32 bits, and of 64 */
+} ROWS[] = {
+    {CLEAT_VENDOR_NVIDIA, 80, {256, 48, 32, 64, 5, true}, {256, 80, 8, 64, 3, true}},
+    {CLEAT_VENDOR_ANY, 0, {256, 0, 1, 32, 8, false}, {128, 0, 1, 32, 8, false}},
+};
+
+typedef struct sorter {
+    segments_tuning tuning;
+    cleat_kernel_set *kernels;
+    size_t units;
+    cleat_chain chain;
+    cl_mem buffers[BUFFERS];
+    segments_call call;
+} sorter;
+
+static segments_tuning tuning_for(const cleat_traits *device, size_t key_bytes) {
+    size_t row = 0;
+    while (!cleat_traits_fit(device, ROWS[row].vendor_id, ROWS[row].least_architecture))
+        row++;
+    segments_tuning tuning = key_bytes == 8 ? ROWS[row].wide : ROWS[row].narrow;
+    cleat_tune_power("segments.items", &tuning.items, 1, 1024);
+    cleat_tune("segments.registers", &tuning.registers, 0, 255);
+    cleat_tune_power("segments.shuffle_items", &tuning.shuffle_items, 1, 32);
+    cleat_tune("segments.sort_groups_per_unit", &tuning.sort_groups_per_unit, 1, 4096);
+    cleat_tune("segments.merge_groups_per_unit", &tuning.merge_groups_per_unit, 1, 4096);
+    /* Some compilers fail outright on too much local memory. An item has a padded block, a span and room for a scan. */
+    size_t held_bytes = cleat_max(key_bytes, 4);
+    size_t item_bytes = SORT_BLOCK_KEYS * held_bytes * 9 / 8 + 9 + (tuning.warp_ptx ? 0 : 5 + 2 * held_bytes);
+    while (tuning.items > 1 && (tuning.items + 3) * item_bytes > device->local_bytes)
+        tuning.items /= 2;
+    return tuning;
+}
+
+static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) {
+    static const char *const NAMES[] = {"clear_plan", "plan_segments", "sort_jobs", "merge_segments", NULL};
+    const segments_tuning *tuning = &sort->tuning;
+    char options[256];
+    int length = snprintf(options, sizeof options, "-DKEY_BITS=%zu -DMAX_BINS=0 -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d",
+                          8 * key_bytes, tuning->shuffle_items, tuning->warp_ptx);
+    if (tuning->registers)
+        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", tuning->registers);
+    cleat_kernel_recipe recipe = {.source = cleat_sort_segments_source,
+                                  .options = options,
+                                  .names = NAMES,
+                                  .buffer_count = BUFFERS,
+                                  .call_bytes = sizeof(segments_call),
+                                  .items = tuning->items,
+                                  .probe = tuning->warp_ptx};
+    return cleat_kernel_set_shared(device, &recipe, &sort->kernels);
+}
+
+static size_t tile_keys(const sorter *sort) {
+    return (size_t)cleat_kernel_set_items(sort->kernels) * SORT_BLOCK_KEYS;
+}
+
+static size_t list_bytes(size_t entries, size_t entry_bytes) {
+    return cleat_divide_up(entries * entry_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES;
+}
+
+/* The host reads nothing back, so each list has room for the most that good offsets can put in it. */
+static cleat_status lay_out_lists(sorter *sort, cleat_segments_request request, size_t *work_bytes) {
+    size_t items = cleat_kernel_set_items(sort->kernels);
+    size_t count = request.keys.count, segments = request.segments;
+    size_t tiles = count / tile_keys(sort);
+    size_t batches = cleat_divide_up(segments, items * SEGMENTS_PER_ITEM);
+    /* Padding adds less than a segment's length, or than a block. A batch's last job of each class may not be full. */
+    size_t classes = (size_t)__builtin_ctzll(items) + 1;
+    size_t jobs = cleat_min(segments, 2 * (tiles + 1) + batches * (SEGMENTS_PER_ITEM + classes));
+    size_t pieces = request.longest > tile_keys(sort) ? tiles + cleat_min(tiles, segments) : 0;
+    if (cleat_max(jobs + pieces, batches) > INT32_MAX)
+        return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%zu keys in %zu segments are too many for work-groups of %zu items",
+                          count, segments, items);
+
+    segments_call *call = &sort->call;
+    call->batches = (sort_u32)batches;
+    call->job_capacity = (sort_u32)jobs;
+    call->piece_capacity = (sort_u32)pieces;
+    call->jobs_at = list_bytes(1, sizeof(segments_state));
+    call->pieces_at = call->jobs_at + list_bytes(jobs, sizeof(segments_job));
+    call->spans_at = call->pieces_at + list_bytes(pieces, sizeof(segments_piece));
+    *work_bytes = (size_t)call->spans_at + segments * sizeof(segments_span);
+    return CLEAT_OK;
+}
+
+static void launch(sorter *sort, unsigned kernel, size_t groups) {
+    cleat_chain_launch(&sort->chain, sort->kernels, kernel, cleat_max(groups, 1), sort->buffers, &sort->call);
+}
+
+/* A pass that no segment needs ends at once. */
+static void launch_all(sorter *sort, size_t longest) {
+    segments_call *call = &sort->call;
+    size_t tasks = (size_t)call->job_capacity + call->piece_capacity;
+    launch(sort, CLEAR_PLAN, 1);
+    launch(sort, PLAN_SEGMENTS, call->batches);
+    launch(sort, SORT_JOBS, cleat_min(tasks, sort->units * sort->tuning.sort_groups_per_unit));
+    for (call->pass = 0; tile_keys(sort) << call->pass < longest; call->pass++)
+        launch(sort, MERGE_SEGMENTS, cleat_min(call->piece_capacity, sort->units * sort->tuning.merge_groups_per_unit));
+}
+
+cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_queue queue,
+                                               cleat_segments_buffers buffers, cleat_segments_request request,
+                                               cl_uint wait_count, const cl_event *wait, cl_event *done) {
+    size_t key_bytes = cleat_type_size(request.keys.type), work_bytes = 0;
+    sorter sort = {.tuning = tuning_for(&device->traits, key_bytes),
+                   .units = device->traits.compute_units,
+                   .chain = cleat_chain_start(device, queue, wait_count, wait),
+                   .buffers = {[KEYS] = buffers.keys, [OFFSETS] = buffers.offsets, [VERDICT] = buffers.verdict},
+                   .call = {.coding = cleat_sort_coding(request.keys.type, request.keys.descending),
+                            .keys_at = buffers.keys_at,
+                            .count = request.keys.count,
+                            .offsets_at = buffers.offsets_at,
+                            .segments = request.segments,
+                            .offset_bytes = (sort_u32)cleat_type_size(request.offset_type),
+                            .offsets_are_signed = request.offset_type == CLEAT_I32,
+                            .gives_verdict = buffers.verdict != NULL}};
+    cleat_block *work = NULL, *scratch = NULL;
+    cleat_status status = build(&sort, device, key_bytes);
+    if (status == CLEAT_OK)
+        status = lay_out_lists(&sort, request, &work_bytes);
+    if (status == CLEAT_OK && sort.call.piece_capacity)
+        status = cleat_pool_take(device->memory, request.keys.count * key_bytes, queue, &scratch);
+    if (status == CLEAT_OK)
+        status = cleat_pool_take(device->memory, work_bytes, queue, &work);
+    if (status == CLEAT_OK) {
+        sort.buffers[SCRATCH] = scratch ? scratch->buffer : NULL;
+        sort.buffers[WORK] = work->buffer;
+        launch_all(&sort, request.longest);
+    }
+    cleat_pool_give(device->memory, work, sort.chain.last);
+    cleat_pool_give(device->memory, scratch, sort.chain.last);
+    return cleat_chain_hand_over(&sort.chain, status, "enqueue the segmented sort", done);
+}
+
+typedef struct uploaded_sort {
+    cleat_device *device;
+    cleat_segments_request request;
+} uploaded_sort;
+
+static cleat_status sort_uploaded(void *context, cl_command_queue queue, const cl_mem *buffers) {
+    const uploaded_sort *sort = context;
+    cl_event done = NULL;
+    cleat_status status = cleat_device_sort_segments_buffer(
+        sort->device, queue, (cleat_segments_buffers){.keys = buffers[0], .offsets = buffers[1]}, sort->request, 0,
+        NULL, &done);
+    return status == CLEAT_OK ? cleat_check(cleat_settle(&done), "sort segments on the device") : status;
+}
+
+cleat_status cleat_device_sort_segments(cleat_device *device, const cleat_accessor *keys, const void *offsets,
+                                        cleat_segments_request request, unsigned threads) {
+    cleat_accessor entries = cleat_accessor_of((void *)offsets);
+    cleat_cargo cargo[] = {{keys, keys, request.keys.count * cleat_type_size(request.keys.type)},
+                           {&entries, NULL, (request.segments + 1) * cleat_type_size(request.offset_type)}};
+    return cleat_round_trip_all(device, cargo, 2, threads, sort_uploaded, &(uploaded_sort){device, request});
+}
