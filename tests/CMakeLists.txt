@@ -1,7 +1,7 @@
 find_path(CLEAT_CMOCKA_INCLUDE cmocka.h REQUIRED)
 find_library(CLEAT_CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(test_support STATIC support/folder.c support/keys.c support/sorting.c)
+add_library(test_support STATIC support/folder.c support/gates.c support/keys.c support/sorting.c)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(test_support SYSTEM PUBLIC ${CLEAT_CMOCKA_INCLUDE} ${CLEAT_OPENCL_INCLUDE})
 target_link_libraries(test_support PUBLIC cleat_static ${CLEAT_CMOCKA_LIBRARY} Threads::Threads m)
