@@ -7,6 +7,7 @@
 #include <cleat/accessor.h>
 #include <cleat/array.h>
 #include <cleat/buffer.h>
+#include <cleat/codec.h>
 #include <cleat/devices.h>
 #include <cleat/engine.h>
 #include <cleat/kernel.h>
