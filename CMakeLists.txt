@@ -27,6 +27,7 @@ add_subdirectory(src/base)
 add_subdirectory(src/runtime)
 add_subdirectory(src/primitives)
 add_subdirectory(src/sort)
+add_subdirectory(src/text/codec)
 add_subdirectory(src/text/match)
 add_subdirectory(src/text/strings)
 

@@ -7,6 +7,8 @@
 
 #include <cleat/status.h>
 
+#include "base/bytes.h"
+
 /* So that offsets and ranks have bits to spare in 32. */
 enum { CLEAT_WORD_LIST_MAX_BYTES = 1 << 30 };
 
@@ -29,20 +31,7 @@ static inline uint8_t cleat_fold(uint8_t byte) {
     return (uint8_t)(byte - 'A') < 26 ? byte | 0x20 : byte;
 }
 
-/* The first byte is the lowest, on every machine. */
-static inline uint64_t cleat_load_8(const uint8_t *from) {
-    uint64_t bytes;
-    memcpy(&bytes, from, sizeof bytes);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(bytes) : bytes;
-}
-
-static inline uint32_t cleat_load_4(const uint8_t *from) {
-    uint32_t bytes;
-    memcpy(&bytes, from, sizeof bytes);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(bytes) : bytes;
-}
-
-/* The mask of the first `count` bytes of such a load; all of them from 8 up. */
+/* The mask of the first `count` bytes of a cleat_load_8; all of them from 8 up. */
 static inline uint64_t cleat_first_bytes(size_t count) {
     return ((UINT64_C(1) << 8 * (count & 7)) - 1) | -(uint64_t)(count >= 8);
 }

@@ -1,0 +1,36 @@
+/* The checks that the calls which pack share with those which unpack. */
+#ifndef CLEAT_TEXT_CODEC_CALLS_H
+#define CLEAT_TEXT_CODEC_CALLS_H
+
+#include "base/error.h"
+
+/* Clears the result, too. */
+static inline cleat_status cleat_check_whole_call(bool has_input, bool has_output, size_t *result_bytes) {
+    if (!result_bytes)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the place for the size is NULL");
+    *result_bytes = 0;
+    if (!has_input || !has_output)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the %s is NULL", has_input ? "output" : "input");
+    return CLEAT_OK;
+}
+
+typedef enum cleat_stream_state { CLEAT_STREAM_READY, CLEAT_STREAM_RUNNING, CLEAT_STREAM_OVER } cleat_stream_state;
+
+/* `state` is NULL if the stream is. */
+static inline cleat_status cleat_stream_enter(cleat_stream_state *state, const void *piece, size_t bytes) {
+    if (!state || (!piece && bytes))
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the %s is NULL", state ? "piece" : "stream");
+    if (*state == CLEAT_STREAM_RUNNING)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "a stream cannot be used from its own sink");
+    if (*state == CLEAT_STREAM_OVER)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the stream has finished or failed, and can only be closed");
+    *state = CLEAT_STREAM_RUNNING;
+    return CLEAT_OK;
+}
+
+static inline cleat_status cleat_stream_leave(cleat_stream_state *state, cleat_status status, bool has_finished) {
+    *state = status != CLEAT_OK || has_finished ? CLEAT_STREAM_OVER : CLEAT_STREAM_READY;
+    return status;
+}
+
+#endif

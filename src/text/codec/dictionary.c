@@ -1,0 +1,208 @@
+#include "text/codec/dictionary.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "text/codec/checksum.h"
+
+enum { COUNT_BYTES = 4, HUGE_PAGE_BYTES = 2 << 20 };
+
+cleat_status cleat_pack_dictionary_start(size_t capacity, cleat_pack_dictionary **dictionary) {
+    size_t bytes = sizeof **dictionary + capacity * (sizeof(uint16_t) + 2) + cleat_stored_bytes(capacity);
+    cleat_pack_dictionary *made = *dictionary = cleat_allocate_zeroed(1, bytes);
+    if (!made)
+        return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a dictionary");
+    made->parents = (uint16_t *)(made + 1);
+    made->labels = (uint8_t *)(made->parents + capacity);
+    made->lengths = made->labels + capacity;
+    made->stored = made->lengths + capacity;
+    for (; made->count < 256; made->count++) {
+        made->labels[made->count] = (uint8_t)made->count;
+        made->lengths[made->count] = 1;
+    }
+    return CLEAT_OK;
+}
+
+uint32_t cleat_pack_dictionary_add(cleat_pack_dictionary *dictionary, uint32_t parent, uint8_t label) {
+    uint32_t code = dictionary->count++;
+    dictionary->parents[code] = (uint16_t)parent;
+    dictionary->labels[code] = label;
+    dictionary->lengths[code] = dictionary->lengths[parent] + 1;
+    return code;
+}
+
+void cleat_pack_dictionary_finish(cleat_pack_dictionary *dictionary) {
+    uint32_t count = dictionary->count;
+    uint8_t *shape = dictionary->stored + COUNT_BYTES + (count - 256);
+    cleat_store_4(dictionary->stored, count);
+    memcpy(dictionary->stored + COUNT_BYTES, dictionary->labels + 256, count - 256);
+    for (uint32_t code = 256; code < count; code++) {
+        /* Before its 1 come a 1 for each earlier child, and a 0 for each token before its parent. */
+        uint32_t bit = code - 256 + dictionary->parents[code];
+        shape[bit / 8] |= (uint8_t)(1u << bit % 8);
+    }
+    dictionary->stored_bytes = cleat_stored_bytes(count);
+    dictionary->id = cleat_crc(0, dictionary->stored, dictionary->stored_bytes);
+    dictionary->code_bits = count <= CLEAT_NARROW_TOKENS ? 12 : 16;
+}
+
+static bool may_add(const cleat_pack_dictionary *dictionary, uint32_t parent, uint8_t label) {
+    uint32_t last = dictionary->count - 1;
+    return parent <= last && dictionary->lengths[parent] < CLEAT_TOKEN_BYTES &&
+           (last < 256 || dictionary->parents[last] != parent || dictionary->labels[last] < label);
+}
+
+static bool add_stored_tokens(cleat_pack_dictionary *dictionary, uint32_t count, const uint8_t *labels,
+                              size_t shape_bytes) {
+    const uint8_t *shape = labels + (count - 256);
+    for (size_t at = 0; at < shape_bytes; at++)
+        for (unsigned ones = shape[at]; ones; ones &= ones - 1) {
+            uint32_t children = dictionary->count - 256;
+            uint32_t parent = (uint32_t)(at * 8) + (uint32_t)__builtin_ctz(ones) - children;
+            if (dictionary->count == count || !may_add(dictionary, parent, labels[children]))
+                return false;
+            cleat_pack_dictionary_add(dictionary, parent, labels[children]);
+        }
+    return dictionary->count == count;
+}
+
+cleat_status cleat_pack_dictionary_parse(const uint8_t *stored, size_t bytes, cleat_pack_dictionary **dictionary) {
+    *dictionary = NULL;
+    uint32_t count = bytes < COUNT_BYTES ? 0 : cleat_load_4(stored);
+    if (count < 256 || count > CLEAT_WIDE_TOKENS || bytes != cleat_stored_bytes(count))
+        return cleat_fail(CLEAT_ERROR_DATA, "its count of tokens is impossible");
+    cleat_pack_dictionary *made;
+    cleat_status status = cleat_pack_dictionary_start(count, &made);
+    if (status != CLEAT_OK)
+        return status;
+    if (!add_stored_tokens(made, count, stored + COUNT_BYTES, bytes - COUNT_BYTES - (count - 256))) {
+        cleat_pack_dictionary_close(made);
+        return cleat_fail(CLEAT_ERROR_DATA, "its tokens are impossible");
+    }
+    cleat_pack_dictionary_finish(made);
+    *dictionary = made;
+    return CLEAT_OK;
+}
+
+size_t cleat_pack_dictionary_record(const cleat_pack_dictionary *dictionary, bool is_shared, uint64_t number,
+                                    uint8_t *to) {
+    if (!to)
+        return cleat_record_bytes_for(is_shared ? 0 : dictionary->stored_bytes);
+    if (is_shared)
+        return cleat_record_seal(to, CLEAT_RECORD_SHARED, number, dictionary->id, 0);
+    memcpy(to + CLEAT_HEAD_BYTES, dictionary->stored, dictionary->stored_bytes);
+    return cleat_record_seal(to, CLEAT_RECORD_DICTIONARY, number, (uint32_t)dictionary->stored_bytes, 0);
+}
+
+cleat_status cleat_pack_dictionary_save(const cleat_pack_dictionary *dictionary, void *to, size_t capacity,
+                                        size_t *bytes) {
+    size_t needed = dictionary ? CLEAT_HEADER_BYTES + cleat_pack_dictionary_record(dictionary, false, 0, NULL) : 0;
+    cleat_status status = cleat_saving_check(dictionary, needed, to, capacity, bytes);
+    if (status == CLEAT_OK && to) {
+        cleat_header_store(to, CLEAT_PACK_DICTIONARY_MAGIC);
+        cleat_pack_dictionary_record(dictionary, false, 0, (uint8_t *)to + CLEAT_HEADER_BYTES);
+    }
+    return status;
+}
+
+static cleat_status load_record(const uint8_t *record, size_t bytes, cleat_pack_dictionary **dictionary) {
+    if (bytes < CLEAT_HEAD_BYTES)
+        return cleat_fail(CLEAT_ERROR_DATA, "it is cut short");
+    cleat_head head = cleat_head_load(record);
+    if (head.kind != CLEAT_RECORD_DICTIONARY || head.number != 0 || head.size > cleat_stored_bytes(CLEAT_WIDE_TOKENS))
+        return cleat_fail(CLEAT_ERROR_DATA, "its head is impossible");
+    if (bytes < cleat_record_bytes(head))
+        return cleat_fail(CLEAT_ERROR_DATA, "it is cut short");
+    if (!cleat_record_is_sound(record, 0))
+        return cleat_fail(CLEAT_ERROR_DATA, "its checksum is wrong");
+    return cleat_pack_dictionary_parse(record + CLEAT_HEAD_BYTES, head.size, dictionary);
+}
+
+cleat_status cleat_pack_dictionary_load_first(const uint8_t *saved, size_t bytes, const char *magic, const char *name,
+                                              cleat_pack_dictionary **dictionary, size_t *used) {
+    if (!saved && bytes)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "saved is NULL, with %zu bytes", bytes);
+    cleat_status status = cleat_header_check(saved, bytes, magic, name);
+    if (status != CLEAT_OK)
+        return status;
+    status = load_record(saved + CLEAT_HEADER_BYTES, bytes - CLEAT_HEADER_BYTES, dictionary);
+    if (status == CLEAT_OK)
+        *used = CLEAT_HEADER_BYTES + cleat_pack_dictionary_record(*dictionary, false, 0, NULL);
+    if (status == CLEAT_ERROR_DATA)
+        return cleat_fail(status, "the saved dictionary is damaged: %s", cleat_last_error());
+    return status;
+}
+
+cleat_status cleat_pack_dictionary_load(const void *saved, size_t bytes, cleat_pack_dictionary **dictionary) {
+    if (!dictionary)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the place for the dictionary is NULL");
+    *dictionary = NULL;
+    size_t used;
+    cleat_status status = cleat_pack_dictionary_load_first(saved, bytes, CLEAT_PACK_DICTIONARY_MAGIC,
+                                                           "a saved dictionary", dictionary, &used);
+    if (status != CLEAT_OK || used == bytes)
+        return status;
+    cleat_pack_dictionary_close(*dictionary);
+    *dictionary = NULL;
+    return cleat_fail(CLEAT_ERROR_DATA, "the saved dictionary is damaged: %zu bytes follow its end", bytes - used);
+}
+
+/* Look-ups all over a wide table would miss the TLB, so it is given a huge page. */
+static size_t room_for(size_t table_bytes) {
+    return table_bytes > HUGE_PAGE_BYTES / 2 ? HUGE_PAGE_BYTES : table_bytes;
+}
+
+static void free_speller(cleat_speller *speller) {
+    if (speller)
+        cleat_free_bulk(speller->tokens, room_for(speller->bytes));
+    free(speller);
+}
+
+static cleat_speller *make_speller(const cleat_pack_dictionary *dictionary) {
+    size_t codes = (size_t)1 << dictionary->code_bits;
+    cleat_speller *speller = cleat_allocate(sizeof *speller);
+    if (!speller)
+        return NULL;
+    speller->bytes = codes * (CLEAT_TOKEN_BYTES + 1);
+    if (!(speller->tokens = cleat_allocate_bulk(room_for(speller->bytes)))) {
+        free(speller);
+        return NULL;
+    }
+    speller->lengths = (uint8_t *)(speller->tokens + codes);
+    memset(speller->tokens, 0, speller->bytes);
+    memcpy(speller->lengths, dictionary->lengths, dictionary->count);
+    for (uint32_t code = 0; code < dictionary->count; code++) {
+        if (code >= 256)
+            memcpy(speller->tokens[code], speller->tokens[dictionary->parents[code]], CLEAT_TOKEN_BYTES);
+        speller->tokens[code][dictionary->lengths[code] - 1] = dictionary->labels[code];
+    }
+    return speller;
+}
+
+cleat_status cleat_speller_of(const cleat_pack_dictionary *dictionary, const cleat_speller **speller) {
+    _Atomic(cleat_speller *) *kept = &((cleat_pack_dictionary *)dictionary)->speller;
+    if (!atomic_load(kept)) {
+        cleat_speller *none = NULL, *made = make_speller(dictionary);
+        if (!atomic_compare_exchange_strong(kept, &none, made))
+            free_speller(made);
+    }
+    *speller = atomic_load(kept);
+    return *speller ? CLEAT_OK : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a dictionary's tables");
+}
+
+void cleat_pack_dictionary_close(cleat_pack_dictionary *dictionary) {
+    if (!dictionary)
+        return;
+    free(dictionary->parser);
+    free_speller(dictionary->speller);
+    free(dictionary);
+}
+
+uint32_t cleat_pack_dictionary_id(const cleat_pack_dictionary *dictionary) {
+    return dictionary ? dictionary->id : 0;
+}
+
+size_t cleat_pack_dictionary_count(const cleat_pack_dictionary *dictionary) {
+    return dictionary ? dictionary->count : 0;
+}

@@ -1,0 +1,29 @@
+/* The numbers of docs/format.md. Kernels can include this file too. */
+#ifndef CLEAT_TEXT_CODEC_LAYOUT_H
+#define CLEAT_TEXT_CODEC_LAYOUT_H
+
+enum {
+    CLEAT_FORMAT_VERSION = 1,
+    CLEAT_HEADER_BYTES = 8, /* the magic and the version */
+    CLEAT_HEAD_BYTES = 12,
+    CLEAT_END_BYTES = 20,
+    CLEAT_BLOCK_BYTES = 65536,
+    CLEAT_STRAND_BYTES = 512,
+    CLEAT_FRAME_BLOCKS = 16384,
+    CLEAT_NUMBER_MASK = 0xFFFFFF,
+    CLEAT_TOKEN_BYTES = 16,
+    CLEAT_NARROW_TOKENS = 4096,
+    CLEAT_WIDE_TOKENS = 65536
+};
+
+enum {
+    CLEAT_RECORD_RAW = 1,
+    CLEAT_RECORD_CODED,
+    CLEAT_RECORD_DICTIONARY,
+    CLEAT_RECORD_SHARED,
+    CLEAT_RECORD_INDEX,
+    CLEAT_RECORD_END,
+    CLEAT_RECORD_MORE
+};
+
+#endif
