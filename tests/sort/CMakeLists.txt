@@ -30,3 +30,4 @@ cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS -
                    ENVIRONMENT CLEAT_TUNING=sort.bins=8)
 cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
                    --max-wgsize 64)
+add_subdirectory(stable)

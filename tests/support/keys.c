@@ -137,3 +137,28 @@ const char *sort_mismatch(const void *input, const void *sorted, size_t count, c
     free(expected);
     return result;
 }
+
+typedef struct ordering {
+    const char *keys;
+    cleat_type type;
+    int direction;
+} ordering;
+
+static int compare_positions(const void *left, const void *right, void *context) {
+    const ordering *by = context;
+    size_t i = *(const size_t *)left;
+    size_t j = *(const size_t *)right;
+    const char *a = by->keys + i * cleat_type_size(by->type);
+    const char *b = by->keys + j * cleat_type_size(by->type);
+    int order = is_nan(a, by->type) || is_nan(b, by->type) ? is_nan(a, by->type) - is_nan(b, by->type)
+                                                           : by->direction * COMPARE[by->type](a, b);
+    return order ? order : (i > j) - (i < j);
+}
+
+size_t *stable_order(const void *keys, size_t count, cleat_type type, unsigned flags) {
+    size_t *order = malloc((count + 1) * sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = i;
+    qsort_r(order, count, sizeof *order, compare_positions, &(ordering){keys, type, flags & CLEAT_DESCENDING ? -1 : 1});
+    return order;
+}

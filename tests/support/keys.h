@@ -30,4 +30,7 @@ void fill_keys(void *keys, size_t count, cleat_type type, key_shape shape, uint6
 /* NULL if `sorted` is what qsort makes of `input`, with NaNs in any order; else the first difference, in words. */
 const char *sort_mismatch(const void *input, const void *sorted, size_t count, cleat_type type, unsigned flags);
 
+/* The position of each key in the stable order, by qsort with ties broken by position. The caller frees it. */
+size_t *stable_order(const void *keys, size_t count, cleat_type type, unsigned flags);
+
 #endif

@@ -1,0 +1,90 @@
+#include "sort/stable/device/kernels.h"
+
+#include <stdio.h>
+
+#include "base/arithmetic.h"
+#include "base/tuning.h"
+#include "sort/stable/kernels/layout.h"
+
+extern const char cleat_stable_source[];
+
+static const char *const NAMES[] = {"count_digits", "plan_places", "scatter_pairs", "gather_payloads", NULL};
+
+/* Each tile has a counter for every digit, so in a very small group each item takes more keys. */
+enum { LEAST_TILE_KEYS = 256, MOST_ITEM_KEYS = 32 };
+
+typedef struct shape {
+    unsigned items; /* in a work-group; a power of two */
+    unsigned item_keys;
+    unsigned registers; /* a cap for NVIDIA's compiler, or 0 */
+    unsigned chunks_per_unit;
+} shape;
+
+/* The first row that fits is used. */
+static const struct row {
+    cl_uint vendor_id;
+    unsigned least_architecture;
+    bool has_ptx;       /* and the driver understates the group size that a kernel can have */
+    shape narrow, wide; /* if keys and values have up to 32 bits, and if not */
+} ROWS[] = {
+    {CLEAT_VENDOR_NVIDIA, 80, true, {512, 16, 64, 16}, {256, 22, 128, 16}},
+    {CLEAT_VENDOR_ANY, 0, false, {256, 8, 0, 16}, {256, 8, 0, 16}},
+};
+
+/* An upper bound on what scatter_pairs declares. Some compilers fail outright on too much, so this comes first. */
+static size_t local_bytes(shape of, bool has_ptx, size_t staged_bytes, size_t place_bytes) {
+    size_t tile_keys = (size_t)of.items * of.item_keys;
+    bool has_warps = has_ptx && of.items >= 32;
+    size_t teams = has_warps ? of.items / 32 : cleat_min(of.items, 8);
+    size_t rank_bytes = teams * STABLE_BINS * 4 + (has_warps ? 0 : tile_keys * 2);
+    size_t scan_bytes = has_warps ? teams * 4 : (size_t)of.items * 5;
+    return cleat_max(rank_bytes, tile_keys * staged_bytes) + STABLE_BINS * place_bytes + scan_bytes + 64;
+}
+
+static shape shape_for(const cleat_traits *device, const struct row *row, size_t staged_bytes, size_t place_bytes) {
+    shape made = staged_bytes == 8 ? row->wide : row->narrow;
+    cleat_tune_power("stable.items", &made.items, 1, 1024);
+    cleat_tune("stable.item_keys", &made.item_keys, 1, 64);
+    cleat_tune("stable.registers", &made.registers, 0, 255);
+    cleat_tune("stable.chunks_per_unit", &made.chunks_per_unit, 1, 4096);
+    while (made.items > 1 && (made.items > device->max_group_items ||
+                              local_bytes(made, row->has_ptx, staged_bytes, place_bytes) > device->local_bytes))
+        made.items /= 2;
+    made.item_keys = (unsigned)cleat_max(made.item_keys, cleat_min(LEAST_TILE_KEYS / made.items, MOST_ITEM_KEYS));
+    return made;
+}
+
+size_t cleat_stable_place_bytes(size_t count) {
+    unsigned most_narrow = UINT32_MAX;
+    cleat_tune("stable.most_narrow_places", &most_narrow, 0, UINT32_MAX);
+    return count > most_narrow ? 8 : 4;
+}
+
+cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, size_t value_bytes, size_t count,
+                                      cleat_stable_kernels *kernels) {
+    const struct row *row = ROWS;
+    while (!cleat_traits_fit(&device->traits, row->vendor_id, row->least_architecture))
+        row++;
+    size_t place_bytes = cleat_stable_place_bytes(count);
+    shape chosen = shape_for(&device->traits, row, cleat_max(key_bytes, value_bytes), place_bytes);
+
+    char options[256];
+    int length = snprintf(options, sizeof options,
+                          "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DMAX_BINS=%d -DHAS_PTX=%d",
+                          8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, STABLE_BINS, row->has_ptx);
+    if (chosen.registers)
+        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", chosen.registers);
+    cleat_kernel_recipe recipe = {.source = cleat_stable_source,
+                                  .options = options,
+                                  .names = NAMES,
+                                  .buffer_count = STABLE_BUFFERS,
+                                  .call_bytes = sizeof(stable_call),
+                                  .items = chosen.items,
+                                  .probe = row->has_ptx};
+    cleat_status status = cleat_kernel_set_shared(device, &recipe, &kernels->set);
+    if (status == CLEAT_OK) {
+        kernels->tile_keys = (size_t)cleat_kernel_set_items(kernels->set) * chosen.item_keys;
+        kernels->most_chunks = (size_t)device->traits.compute_units * chosen.chunks_per_unit;
+    }
+    return status;
+}
