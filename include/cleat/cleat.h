@@ -8,6 +8,7 @@
 #include <cleat/array.h>
 #include <cleat/buffer.h>
 #include <cleat/codec.h>
+#include <cleat/codec_buffer.h>
 #include <cleat/devices.h>
 #include <cleat/engine.h>
 #include <cleat/kernel.h>
