@@ -2,4 +2,4 @@ target_sources(cleat_objects PRIVATE device_segments.c host_segments.c offsets.c
 
 cleat_embed(cleat_sort_segments_source ../../primitives/kernels/group.cl ../kernels/layout.h ../kernels/keys.cl
             ../kernels/extent.cl ../kernels/tile_sort.cl kernels/segments_layout.h kernels/plan_segments.cl
-            kernels/sort_jobs.cl kernels/merge_segments.cl)
+            kernels/sort_jobs.cl kernels/long_segments.cl)

@@ -14,7 +14,7 @@
 
 extern const char cleat_sort_segments_source[];
 
-enum { CLEAR_PLAN, PLAN_SEGMENTS, SORT_JOBS, MERGE_SEGMENTS };
+enum { CLEAR_PLAN, PLAN_SEGMENTS, SORT_JOBS, SORT_PIECES, MERGE_PIECES };
 enum { KEYS, SCRATCH, OFFSETS, VERDICT, WORK, BUFFERS };
 enum { LIST_ALIGNMENT_BYTES = 128 };
 
@@ -23,7 +23,7 @@ typedef struct segments_tuning {
     unsigned registers;     /* a cap for NVIDIA's compiler, or 0 */
     unsigned shuffle_items; /* see sort_jobs.cl */
     unsigned sort_groups_per_unit, merge_groups_per_unit;
-    bool warp_ptx; /* NVIDIA's, whose driver also needs a probe to tell the group size */
+    bool warp_ptx; /* NVIDIA's, whose groups may also wait for each other, and whose driver needs a probe */
 } segments_tuning;
 
 /* The first row that fits is used. */
@@ -55,16 +55,18 @@ static segments_tuning tuning_for(const cleat_traits *device, size_t key_bytes) 
     cleat_tune_power("segments.shuffle_items", &tuning.shuffle_items, 1, 32);
     cleat_tune("segments.sort_groups_per_unit", &tuning.sort_groups_per_unit, 1, 4096);
     cleat_tune("segments.merge_groups_per_unit", &tuning.merge_groups_per_unit, 1, 4096);
-    /* Some compilers fail outright on too much local memory. An item has a padded block, a span and room for a scan. */
+    /* Some compilers fail outright on too much local memory. An item has a padded block, its home and room for a scan.
+     */
     size_t held_bytes = cleat_max(key_bytes, 4);
-    size_t item_bytes = SORT_BLOCK_KEYS * held_bytes * 9 / 8 + 9 + (tuning.warp_ptx ? 0 : 5 + 2 * held_bytes);
+    size_t item_bytes = SORT_BLOCK_KEYS * held_bytes * 9 / 8 + 17 + (tuning.warp_ptx ? 0 : 5 + 2 * held_bytes);
     while (tuning.items > 1 && (tuning.items + 3) * item_bytes > device->local_bytes)
         tuning.items /= 2;
     return tuning;
 }
 
 static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) {
-    static const char *const NAMES[] = {"clear_plan", "plan_segments", "sort_jobs", "merge_segments", NULL};
+    static const char *const NAMES[] = {"clear_plan",  "plan_segments", "sort_jobs",
+                                        "sort_pieces", "merge_pieces",  NULL};
     const segments_tuning *tuning = &sort->tuning;
     char options[256];
     int length = snprintf(options, sizeof options, "-DKEY_BITS=%zu -DMAX_BINS=0 -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d",
@@ -95,10 +97,10 @@ static cleat_status lay_out_lists(sorter *sort, cleat_segments_request request, 
     size_t count = request.keys.count, segments = request.segments;
     size_t tiles = count / tile_keys(sort);
     size_t batches = cleat_divide_up(segments, items * SEGMENTS_PER_ITEM);
-    /* Padding adds less than a segment's length, or than a block. A batch's last job of each class may not be full. */
-    size_t classes = (size_t)__builtin_ctzll(items) + 1;
-    size_t jobs = cleat_min(segments, 2 * (tiles + 1) + batches * (SEGMENTS_PER_ITEM + classes));
-    size_t pieces = request.longest > tile_keys(sort) ? tiles + cleat_min(tiles, segments) : 0;
+    /* Padding adds less than a segment's length. A batch's last job of each class may not be full. */
+    size_t classes = (size_t)__builtin_ctzll(items);
+    size_t jobs = cleat_min(segments, 2 * (tiles + 1) + batches * classes);
+    size_t pieces = request.longest > tile_keys(sort) / 2 ? tiles + cleat_min(2 * tiles + 1, segments) : 0;
     if (cleat_max(jobs + pieces, batches) > INT32_MAX)
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%zu keys in %zu segments are too many for work-groups of %zu items",
                           count, segments, items);
@@ -118,15 +120,20 @@ static void launch(sorter *sort, unsigned kernel, size_t groups) {
     cleat_chain_launch(&sort->chain, sort->kernels, kernel, cleat_max(groups, 1), sort->buffers, &sort->call);
 }
 
-/* A pass that no segment needs ends at once. */
+/* A launch that finds nothing to do ends at once. */
 static void launch_all(sorter *sort, size_t longest) {
     segments_call *call = &sort->call;
-    size_t tasks = (size_t)call->job_capacity + call->piece_capacity;
+    size_t sorting_groups = sort->units * sort->tuning.sort_groups_per_unit;
+    size_t merging_groups = sort->units * sort->tuning.merge_groups_per_unit;
+    size_t tiny_groups = (size_t)call->batches * SEGMENTS_PER_ITEM;
     launch(sort, CLEAR_PLAN, 1);
     launch(sort, PLAN_SEGMENTS, call->batches);
-    launch(sort, SORT_JOBS, cleat_min(tasks, sort->units * sort->tuning.sort_groups_per_unit));
-    for (call->pass = 0; tile_keys(sort) << call->pass < longest; call->pass++)
-        launch(sort, MERGE_SEGMENTS, cleat_min(call->piece_capacity, sort->units * sort->tuning.merge_groups_per_unit));
+    launch(sort, SORT_JOBS, cleat_min(cleat_max(call->job_capacity, tiny_groups), sorting_groups));
+    if (call->piece_capacity)
+        launch(sort, SORT_PIECES, cleat_min(call->piece_capacity, merging_groups));
+    bool merges_in_one_launch = sort->tuning.warp_ptx && cleat_kernel_set_items(sort->kernels) >= 32;
+    for (; tile_keys(sort) << call->pass < longest && !(call->pass && merges_in_one_launch); call->pass++)
+        launch(sort, MERGE_PIECES, cleat_min(call->piece_capacity, merging_groups));
 }
 
 cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_queue queue,
@@ -149,7 +156,7 @@ cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_
     cleat_status status = build(&sort, device, key_bytes);
     if (status == CLEAT_OK)
         status = lay_out_lists(&sort, request, &work_bytes);
-    if (status == CLEAT_OK && sort.call.piece_capacity)
+    if (status == CLEAT_OK && request.longest > tile_keys(&sort))
         status = cleat_pool_take(device->memory, request.keys.count * key_bytes, queue, &scratch);
     if (status == CLEAT_OK)
         status = cleat_pool_take(device->memory, work_bytes, queue, &work);

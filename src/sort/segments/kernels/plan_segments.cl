@@ -1,8 +1,8 @@
 /* Checks the offsets, and turns the segments into work for whole groups. No key is touched.
  *
- * A segment that fits a tile gets a power of two of items, with a block of keys for each. Those of a batch that get the
- * same number are packed into jobs. A longer segment is cut into pieces of one tile. Bad offsets may ask for more than
- * the lists hold, so every write to them is bounded. */
+ * A tiny segment needs no plan. One of up to half a tile gets a power of two of items, with a block of keys for each,
+ * and those of a batch that get the same number are packed into jobs. A longer one is cut into pieces of one tile.
+ * Bad offsets may ask for more than the lists hold, so every write to them is bounded. */
 
 #define SEGMENTS_KERNEL(name)                                                                                          \
     GROUP_KERNEL void name(global stored *keys, global stored *scratch, global const uchar *offsets,                   \
@@ -15,8 +15,11 @@
 
 #define BATCH_SEGMENTS (GROUP_ITEMS * SEGMENTS_PER_ITEM)
 
+#define TINY_KEYS (BLOCK_KEYS / 2)
+
 /* A class is the logarithm of a segment's items, or one of these. */
-#define LONG_CLASS 11
+#define LONG_CLASS 10
+#define TINY_CLASS 11
 #define IDLE_CLASS 12
 #define CLASSES    13
 
@@ -35,10 +38,6 @@ INLINE ulong offset_of(segments_call call, global const uchar *offsets, ulong in
     return call.offsets_are_signed ? (ulong)(int)offset : offset;
 }
 
-INLINE segments_span span_of(ulong begin, uint count) {
-    return begin << SEGMENTS_COUNT_BITS | count;
-}
-
 INLINE uint pieces_in(ulong count) {
     return (uint)((count + TILE_KEYS - 1) / TILE_KEYS);
 }
@@ -48,21 +47,25 @@ INLINE uint log2_up(uint number) {
 }
 
 INLINE uint class_of(ulong count) {
-    return count < 2 ? IDLE_CLASS : count > TILE_KEYS ? LONG_CLASS : log2_up(((uint)count - 1) / BLOCK_KEYS + 1);
+    if (count <= TINY_KEYS)
+        return count < 2 ? IDLE_CLASS : TINY_CLASS;
+    return count > TILE_KEYS / 2 ? LONG_CLASS : log2_up(((uint)count - 1) / BLOCK_KEYS + 1);
 }
 
 /* For one item, once the classes are counted. */
 INLINE void reserve_jobs(local plan_space *plan, global uchar *work) {
     uint spans = 0, jobs = 0;
-    for (uint size_class = 0; GROUP_ITEMS >> size_class; size_class++) {
+    for (uint size_class = 0; GROUP_ITEMS / 2 >> size_class; size_class++) {
         plan->first_spans[size_class] = spans;
         plan->first_jobs[size_class] = jobs;
         spans += plan->counts[size_class];
         jobs += ((plan->counts[size_class] << size_class) + GROUP_ITEMS - 1) / GROUP_ITEMS;
     }
     uint first = atomic_add(&PLAN->jobs, jobs);
-    for (uint size_class = 0; GROUP_ITEMS >> size_class; size_class++)
+    for (uint size_class = 0; GROUP_ITEMS / 2 >> size_class; size_class++)
         plan->first_jobs[size_class] += first;
+    if (plan->counts[TINY_CLASS])
+        atomic_xchg(&PLAN->has_tiny, 1);
 }
 
 /* The segment that opens a job writes it too. */
@@ -93,7 +96,7 @@ INLINE void list_pieces(segments_call call, local plan_space *plan, global const
 
 SEGMENTS_KERNEL(clear_plan) {
     if (ITEM == 0 && call.offset_bytes)
-        *PLAN = (segments_state){UINT_MAX, 0, 0, 0};
+        *PLAN = (segments_state){.first_bad_batch = UINT_MAX};
 }
 
 /* A group for each batch. */
@@ -117,7 +120,7 @@ SEGMENTS_KERNEL(plan_segments) {
     }
     UNROLL for (uint i = 0; i < SEGMENTS_PER_ITEM; i++) {
         ranks[i] = atomic_inc(&plan.counts[class_of(counts[i])]);
-        if (counts[i] > TILE_KEYS) {
+        if (class_of(counts[i]) == LONG_CLASS) {
             plan.long_segments[ranks[i]] = (ushort)ROW_INDEX(i);
             plan.first_pieces[ranks[i]] = atomic_add(&PLAN->pieces, pieces_in(counts[i]));
             atomic_max(&PLAN->passes, log2_up(pieces_in(counts[i])));
@@ -133,9 +136,15 @@ SEGMENTS_KERNEL(plan_segments) {
     UNROLL for (uint i = 0; i < SEGMENTS_PER_ITEM; i++) {
         uint size_class = class_of(counts[i]);
         if (size_class < LONG_CLASS)
-            list_span(call, &plan, work, batch_start, span_of(begins[i], (uint)counts[i]), size_class, ranks[i]);
+            list_span(call, &plan, work, batch_start, begins[i] << SEGMENTS_COUNT_BITS | counts[i], size_class,
+                      ranks[i]);
     }
     list_pieces(call, &plan, offsets, work, batch_start);
+}
+
+/* Whether the keys may be touched. */
+INLINE bool offsets_are_good(segments_call call, global uchar *work) {
+    return call.offset_bytes && PLAN->first_bad_batch == UINT_MAX;
 }
 
 /* 0, or 1 + the index of the first bad offset. */

@@ -17,13 +17,18 @@ typedef struct segments_call {
     sort_u32 unused;
 } segments_call;
 
+#define SEGMENTS_MAX_PASSES 32
+
 typedef struct segments_state {
     sort_u32 first_bad_batch; /* UINT_MAX if all the offsets are good */
-    sort_u32 jobs, pieces;
+    sort_u32 has_tiny, jobs, pieces;
     sort_u32 passes; /* that the longest segment takes */
+
+    /* The shares of each pass, where one launch makes them all. */
+    sort_u32 claimed[SEGMENTS_MAX_PASSES], finished[SEGMENTS_MAX_PASSES];
 } segments_state;
 
-/* Keys that are sorted together within a tile: where they begin, above their count in the lowest bits. */
+/* A segment of a job: where it begins, above its length in the lowest bits. */
 typedef sort_u64 segments_span;
 #define SEGMENTS_COUNT_BITS 16
 
@@ -33,7 +38,7 @@ typedef struct segments_job {
     sort_u32 spans, item_bits;
 } segments_job;
 
-/* Tile `index` of a segment that is longer than one. */
+/* Tile `index` of a segment that is longer than half of one. */
 typedef struct segments_piece {
     sort_u64 begin, count; /* of the segment */
     sort_u32 index, passes;

@@ -1,30 +1,41 @@
-/* A group sorts the spans of a job side by side in one tile, each padded to fill its items' blocks.
+/* A group sorts the segments of a job side by side in one tile, each padded to fill its items' blocks.
  *
  * Every item sorts its block in registers. Where items can read each other's registers, bitonic merges join the blocks
  * of up to SHUFFLE_ITEMS. Merges in local memory do the rest. The time hardly depends on the keys.
  * -DSHUFFLE_ITEMS=a power of two, at most 32 */
 
+/* Slot i of the tile, in a block that has this home, holds origin[i] if it comes before `end`, and else padding. */
+typedef struct home {
+    global stored *origin;
+    uint end;
+} __attribute__((aligned(16))) home;
+
 typedef struct job_space {
     tile_space tile;
-    segments_span spans[GROUP_ITEMS];
+    home homes[GROUP_ITEMS];
 } job_space;
 
-INLINE uint span_count(segments_span span) {
-    return (uint)span % (1 << SEGMENTS_COUNT_BITS);
+INLINE home home_of_block(segments_job job, global const segments_span *spans, global stored *keys) {
+    uint index = ITEM >> job.item_bits;
+    uint first_slot = index * BLOCK_KEYS << job.item_bits;
+    segments_span span = index < job.spans ? spans[job.first_span + index] : 0;
+    return (home){keys + (span >> SEGMENTS_COUNT_BITS) - first_slot,
+                  first_slot + (uint)span % (1 << SEGMENTS_COUNT_BITS)};
 }
 
-/* The place of a slot of the tile within its span. */
-INLINE uint within_span(uint slot, uint item_bits) {
-    return slot & ((BLOCK_KEYS << item_bits) - 1);
+INLINE home home_of_row(local job_space *space, uint item, uint row) {
+    return GROUP_ITEMS < BLOCK_KEYS ? space->homes[(row * GROUP_ITEMS + item) / BLOCK_KEYS]
+                                    : (space->homes + item / BLOCK_KEYS)[row * GROUP_ITEMS / BLOCK_KEYS];
 }
 
-INLINE void load_spans(local job_space *space, uint item_bits, sort_coding coding, global const stored *from) {
+/* Keys cross to and from global memory in rows, so that neighbouring items touch neighbouring keys. */
+INLINE void load_job(local job_space *space, sort_coding coding) {
     key rows[BLOCK_KEYS];
     stored padding = decode(coding, KEY_MAX);
+    uint item = ITEM;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        segments_span span = space->spans[ROW_INDEX(i) / BLOCK_KEYS >> item_bits];
-        uint place = within_span(ROW_INDEX(i), item_bits);
-        rows[i] = place < span_count(span) ? from[(span >> SEGMENTS_COUNT_BITS) + place] : padding;
+        home from = home_of_row(space, item, i);
+        rows[i] = (int)(from.end - item) > (int)(i * GROUP_ITEMS) ? (from.origin + item)[i * GROUP_ITEMS] : padding;
     }
     if (coding.flip | coding.bias) {
         UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
@@ -36,7 +47,7 @@ INLINE void load_spans(local job_space *space, uint item_bits, sort_coding codin
     }
 }
 
-INLINE void store_spans(local job_space *space, uint item_bits, sort_coding coding, global stored *to) {
+INLINE void store_job(local job_space *space, sort_coding coding) {
     key rows[BLOCK_KEYS];
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
         rows[i] = *ROW_KEY(&space->tile, i);
@@ -46,11 +57,11 @@ INLINE void store_spans(local job_space *space, uint item_bits, sort_coding codi
             rows[i] = decode(coding, rows[i]);
         }
     }
+    uint item = ITEM;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        segments_span span = space->spans[ROW_INDEX(i) / BLOCK_KEYS >> item_bits];
-        uint place = within_span(ROW_INDEX(i), item_bits);
-        if (place < span_count(span))
-            to[(span >> SEGMENTS_COUNT_BITS) + place] = (stored)rows[i];
+        home to = home_of_row(space, item, i);
+        if ((int)(to.end - item) > (int)(i * GROUP_ITEMS))
+            (to.origin + item)[i * GROUP_ITEMS] = (stored)rows[i];
     }
 }
 
@@ -76,10 +87,9 @@ INLINE void order_with_partner(key *block, uint lane_bits, bool mirrored, bool k
     }
 }
 
-/* Joins the sorted blocks of up to `items` neighbours. Returns how many it joined. */
-INLINE uint merge_in_registers(key *block, uint items) {
-    uint run = 1;
-    for (; run < min(items, (uint)SHUFFLE_ITEMS); run *= 2) {
+/* Joins the sorted blocks of `items` neighbours. */
+INLINE void merge_in_registers(key *block, uint items) {
+    for (uint run = 1; run < items; run *= 2) {
         order_with_partner(block, 2 * run - 1, true, ITEM & run);
         for (uint distance = run / 2; distance; distance /= 2)
             order_with_partner(block, distance, false, ITEM & distance);
@@ -90,29 +100,35 @@ INLINE uint merge_in_registers(key *block, uint items) {
             }
         }
     }
-    return run;
 }
+
+#define JOINED_ITEMS SHUFFLE_ITEMS
+#define TEAM_ITEMS   32
 
 #else
 
-INLINE uint merge_in_registers(key *block, uint items) {
-    return 1;
-}
+#define merge_in_registers(block, items)
+#define JOINED_ITEMS 1
+#define TEAM_ITEMS   1
 
 #endif
 
-INLINE void sort_spans(local job_space *space, uint item_bits) {
+INLINE void sort_job_keys(local job_space *space, uint items) {
     local tile_space *tile = &space->tile;
     uint start = ITEM * BLOCK_KEYS;
-    key block[BLOCK_KEYS];
-    load_block(tile, start, block);
-    sort_16(block);
-    uint run = BLOCK_KEYS * merge_in_registers(block, 1 << item_bits);
-    store_block(tile, start, block);
+    uint joined = min(items, (uint)JOINED_ITEMS);
+    uint leader = ITEM - ITEM % TEAM_ITEMS; /* if it has only padding, so have all that exchange keys with it */
+    if (leader * BLOCK_KEYS < space->homes[leader].end) {
+        key block[BLOCK_KEYS];
+        load_block(tile, start, block);
+        sort_16(block);
+        merge_in_registers(block, joined);
+        store_block(tile, start, block);
+    }
     local_barrier();
 
-    uint end = start - within_span(start, item_bits) + span_count(space->spans[ITEM >> item_bits]);
-    for (; run < BLOCK_KEYS << item_bits; run *= 2) {
+    uint end = space->homes[ITEM].end;
+    for (uint run = joined * BLOCK_KEYS; run < items * BLOCK_KEYS; run *= 2) {
         uint begin = start & ~(2 * run - 1);
         bool has_work = start < end && begin + run < end;
         key merged[BLOCK_KEYS] = {0};
@@ -125,33 +141,52 @@ INLINE void sort_spans(local job_space *space, uint item_bits) {
     }
 }
 
-/* Takes the pieces, and then the jobs. A piece goes where the passes that follow will end in the keys. */
+/* By one item, straight from global memory. */
+INLINE void sort_tiny(sort_coding coding, global stored *keys, uint count) {
+    key block[TINY_KEYS];
+    UNROLL for (uint i = 0; i < TINY_KEYS; i++) {
+        block[i] = i < count ? keys[i] : 0;
+    }
+    UNROLL for (uint i = 0; i < TINY_KEYS; i++) {
+        block[i] = i < count ? encode(coding, block[i]) : KEY_MAX;
+    }
+    UNROLL for (uint i = 0; i < TINY_KEYS; i += 4) {
+        order(block, i, i + 1);
+        order(block, i + 2, i + 3);
+        merge_4(block + i, 1);
+    }
+    merge_8(block, 1);
+    UNROLL for (uint i = 0; i < TINY_KEYS; i++) {
+        if (i < count)
+            keys[i] = decode(coding, block[i]);
+    }
+}
+
+/* Also takes the tiny segments, and gives the verdict. */
 SEGMENTS_KERNEL(sort_jobs) {
     local job_space space;
-    segments_state plan = call.offset_bytes ? *PLAN : (segments_state){0};
     if (get_global_id(0) == 0 && call.gives_verdict)
-        *verdict = verdict_on(call, offsets, plan.first_bad_batch);
-    uint tasks = plan.first_bad_batch == UINT_MAX ? plan.pieces + plan.jobs : 0;
-    for (uint task = get_group_id(0); task < tasks; task += get_num_groups(0)) {
-        uint item_bits = log2_up(GROUP_ITEMS);
-        global stored *to = keys + call.keys_at;
-        segments_span mine = 0;
-        if (task < plan.pieces) {
-            segments_piece piece = PIECES[task];
-            ulong skipped = (ulong)piece.index * TILE_KEYS;
-            mine = span_of(piece.begin + skipped, (uint)min(piece.count - skipped, (ulong)TILE_KEYS));
-            to = piece.passes % 2 ? scratch : to;
-        } else {
-            segments_job job = JOBS[task - plan.pieces];
-            item_bits = job.item_bits;
-            mine = ITEM < job.spans ? SPANS[job.first_span + ITEM] : 0;
-        }
-        space.spans[ITEM] = mine;
+        *verdict = verdict_on(call, offsets, PLAN->first_bad_batch);
+    bool may_sort = offsets_are_good(call, work);
+
+    ulong segments = may_sort && PLAN->has_tiny ? call.segments : 0;
+    for (ulong segment = get_global_id(0); segment < segments; segment += get_global_size(0)) {
+        ulong begin = offset_of(call, offsets, segment);
+        ulong count = offset_of(call, offsets, segment + 1) - begin;
+        if (class_of(count) == TINY_CLASS)
+            sort_tiny(call.coding, keys + call.keys_at + begin, (uint)count);
+    }
+    local_barrier();
+
+    uint jobs = may_sort ? PLAN->jobs : 0;
+    for (uint index = get_group_id(0); index < jobs; index += get_num_groups(0)) {
+        segments_job job = JOBS[index];
+        space.homes[ITEM] = home_of_block(job, SPANS, keys + call.keys_at);
         local_barrier();
-        load_spans(&space, item_bits, call.coding, keys + call.keys_at);
+        load_job(&space, call.coding);
         local_barrier();
-        sort_spans(&space, item_bits);
-        store_spans(&space, item_bits, call.coding, to);
+        sort_job_keys(&space, 1 << job.item_bits);
+        store_job(&space, call.coding);
         local_barrier();
     }
 }
