@@ -7,9 +7,8 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include <cstring>
-
 #include "gpu.cuh"
+#include "kernel_times.h"
 
 using namespace bench;
 
@@ -52,15 +51,18 @@ template <class T> struct Comparison {
             cl.clReleaseMemObject(buffer);
     }
 
+    std::string size_name() const {
+        return "2^" + std::to_string(__builtin_ctz(count)) + " " + cleat_type_name(type);
+    }
+
     template <class Call> void time_and_report(const std::string &work, Call &&call, const Times &cub, double target) {
         auto idle = [&] { check(cl.clFinish(gpu.queue)); };
         Times cleat = time_runs(idle, [&] {
             require_ok(call());
             idle();
         });
-        report(std::string("GPU, scan and reduce, ") + cleat_engine_name(gpu.engine),
-               work + ", 2^" + std::to_string(__builtin_ctz(count)) + " " + cleat_type_name(type), cleat, cub_name(),
-               cub, count == 1 << 28 ? target : 0);
+        report(std::string("GPU, scan and reduce, ") + cleat_engine_name(gpu.engine), work + ", " + size_name(), cleat,
+               cub_name(), cub, count == 1 << 28 ? target : 0);
     }
 
     template <class Peer> void scan(const char *work, cleat_operation operation, unsigned flags, Peer &&peer) {
@@ -95,6 +97,17 @@ template <class T> struct Comparison {
         });
     }
 
+    void kernels_beside_a_copy(KernelTimer &timer) {
+        double bytes = double(count) * sizeof(T);
+        auto nothing = [] {};
+        timer.report_shares(size_name(), {{"scan_parts", 2 * bytes}}, nothing, [&](cleat_engine *engine) {
+            return cleat_scan_buffer(engine, out, 0, in, 0, count, type, CLEAT_SUM, 0, 0, nullptr, nullptr);
+        });
+        timer.report_shares(size_name(), {{"total_ranges", bytes}}, nothing, [&](cleat_engine *engine) {
+            return cleat_reduce_buffer(engine, out, 0, in, 0, count, type, CLEAT_SUM, 0, nullptr, nullptr);
+        });
+    }
+
     void others_beside_cub() {
         scan("exclusive sum", CLEAT_SUM, CLEAT_EXCLUSIVE, [&](void *scratch, size_t &bytes) {
             return cub::DeviceScan::ExclusiveSum(scratch, bytes, cuda_in.data, cuda_out.data, count);
@@ -112,16 +125,18 @@ template <class T> struct Comparison {
 } // namespace
 
 int main() {
+    constexpr int LARGE = 1 << 28;
     Gpu gpu;
-    for (int power : {28, 24, 20, 16}) {
-        Comparison<uint32_t> words(gpu, CLEAT_U32, 1 << power);
-        words.sums_beside_cub();
-        if (power == 28)
-            words.others_beside_cub();
-    }
-    Comparison<float>(gpu, CLEAT_F32, 1 << 28).sums_beside_cub();
-    Comparison<uint64_t>(gpu, CLEAT_U64, 1 << 28).sums_beside_cub();
-    Comparison<double>(gpu, CLEAT_F64, 1 << 28).sums_beside_cub();
-    Comparison<uint8_t>(gpu, CLEAT_U8, 1 << 28).sums_beside_cub();
+    Comparison<uint32_t> words(gpu, CLEAT_U32, LARGE);
+    words.sums_beside_cub();
+    words.others_beside_cub();
+    Comparison<float>(gpu, CLEAT_F32, LARGE).sums_beside_cub();
+    Comparison<uint64_t>(gpu, CLEAT_U64, LARGE).sums_beside_cub();
+    Comparison<double>(gpu, CLEAT_F64, LARGE).sums_beside_cub();
+    Comparison<uint8_t>(gpu, CLEAT_U8, LARGE).sums_beside_cub();
+    for (int count : {LARGE / 16, LARGE / 256})
+        Comparison<uint32_t>(gpu, CLEAT_U32, count).sums_beside_cub();
+    KernelTimer timer(gpu.queue);
+    words.kernels_beside_a_copy(timer);
     cleat_engine_close(gpu.engine);
 }

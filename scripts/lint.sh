@@ -19,7 +19,7 @@ on_files() {
 lint_format() {
     local mode=(--dry-run --Werror)
     [[ ! $fix ]] || mode=(-i)
-    on_files '*.[ch]' '*.cl' '*.cc' '*.cpp' '*.cu' -- clang-format "${mode[@]}"
+    on_files '*.[ch]' '*.cl' '*.cc' '*.cpp' '*.cu' '*.cuh' -- clang-format "${mode[@]}"
 }
 
 # Every C file that this platform builds, and the examples.

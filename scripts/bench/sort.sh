@@ -1,15 +1,29 @@
 #!/usr/bin/env bash
-# ./dev bench sort [gpu] [heap] [host] [java] [command]
+# ./dev bench sort [gpu] [heap] [host] [java] [command] [segments] [scan]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
 
-bench_gpu() {
+beside_cub() {
     if has_gpu && has "${CUDACXX:-nvcc}"; then
-        run_benchmark sort_gpu
+        run_benchmark "$@"
     else
         say "skipped: the GPU beside CUB, which takes an NVIDIA GPU and nvcc"
     fi
+}
+
+bench_gpu() {
+    beside_cub sort_gpu
+}
+
+bench_segments() {
+    beside_cub segments_gpu
+    run_benchmark segments_host segments
+}
+
+bench_scan() {
+    beside_cub scan_gpu
+    run_benchmark segments_host scan
 }
 
 bench_host() {
@@ -43,9 +57,10 @@ bench_command() {
     run_benchmark sort_command
 }
 
-(($#)) || set -- gpu heap host java command
+(($#)) || set -- gpu heap host java command segments scan
 for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench sort has no part \"$part\"; it has gpu, heap, host, java and command"
+    declare -F "bench_$part" >/dev/null ||
+        fail "bench sort has no part \"$part\"; it has gpu, heap, host, java, command, segments and scan"
 done
 need g++ has "${CXX:-c++}"
 set_up c java

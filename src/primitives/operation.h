@@ -17,7 +17,7 @@ static inline bool cleat_is_float(cleat_type type) {
     return type == CLEAT_F32 || type == CLEAT_F64;
 }
 
-/* The next four give the bits of an element. */
+/* The next three give the bits of an element. */
 
 static inline uint64_t cleat_every_bit(cleat_type type) {
     return UINT64_MAX >> (64 - 8 * cleat_type_size(type));
@@ -29,18 +29,14 @@ static inline uint64_t cleat_sign_bit(cleat_type type) {
     return is_unsigned ? 0 : cleat_every_bit(type) / 2 + 1;
 }
 
-/* 0 for an integer. */
-static inline uint64_t cleat_infinity_bits(cleat_type type) {
-    return type == CLEAT_F32 ? 0x7f800000 : type == CLEAT_F64 ? 0x7ff0000000000000 : 0;
-}
-
 /* The operation over no elements. */
 static inline uint64_t cleat_identity_bits(cleat_type type, cleat_operation operation) {
+    uint64_t infinity = type == CLEAT_F32 ? 0x7f800000 : type == CLEAT_F64 ? 0x7ff0000000000000 : 0;
     if (operation == CLEAT_SUM)
         return 0;
     if (operation == CLEAT_MAX)
-        return cleat_sign_bit(type) | cleat_infinity_bits(type);
-    return cleat_is_float(type) ? cleat_infinity_bits(type) : cleat_every_bit(type) ^ cleat_sign_bit(type);
+        return cleat_sign_bit(type) | infinity;
+    return infinity ? infinity : cleat_every_bit(type) ^ cleat_sign_bit(type);
 }
 
 static inline size_t cleat_result_bytes(cleat_type type, cleat_operation operation) {

@@ -71,15 +71,15 @@ static void check_count(scan_case test, size_t count, uint64_t *seed) {
     free(elements);
 }
 
-/* Every tile and range is a power of two times 1, 5 or 9. */
+/* Every tile and range is a power of two times 1, 5 or 11. */
 TEST(counts_around_every_border_match_the_reference) {
     uint64_t seed = 1;
     for (size_t i = 0; i < work_count; i++) {
         size_t most = most_bytes / cleat_type_size(works[i].type);
         for (size_t count = 0; count < 3; count++)
             check_count(works[i], count, &seed);
-        for (size_t power = 16; power * 9 < most; power *= power < 4096 ? 2 : 8)
-            for (size_t times = 1; times <= 9; times += 4)
+        for (size_t power = 16; power * 11 < most; power *= power < 4096 ? 2 : 8)
+            for (size_t times = 1; times <= 11; times += times < 5 ? 4 : 6)
                 check_count(works[i], power * times + next_random(&seed) % 3 - 1, &seed);
         check_count(works[i], most, &seed);
     }

@@ -27,7 +27,7 @@ static const struct {
     unsigned least_architecture;
     scan_tuning tuning;
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, {256, 9, 40, 48, true, true}},
+    {CLEAT_VENDOR_NVIDIA, 80, {256, 11, 56, 16, true, true}},
     {CLEAT_VENDOR_ANY, 0, {256, 5, 0, 16, false, false}},
 };
 
@@ -67,15 +67,12 @@ static cleat_status build(scanner *scan, cleat_scan_request request) {
     if (request.type == CLEAT_F64 && request.operation == CLEAT_SUM && !has_doubles)
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%s has no doubles, so it cannot add f64 elements", traits->name);
 
-    int method = request.operation != CLEAT_SUM ? SCAN_LEAST
-                 : cleat_is_float(request.type) ? SCAN_FLOAT_SUM
-                                                : SCAN_INTEGER_SUM;
     char options[256];
-    int length =
-        snprintf(options, sizeof options,
-                 "-DELEMENT_BITS=%zu -DMETHOD=%d -DHAS_DOUBLES=%u -DITEM_VECTORS=%u -DSINGLE_PASS=%u -DHAS_PTX=%d",
-                 8 * cleat_type_size(request.type), method, has_doubles, tuning->item_vectors, tuning->single_pass,
-                 tuning->warp_ptx);
+    int length = snprintf(
+        options, sizeof options,
+        "-DELEMENT_BITS=%zu -DFLOATS=%d -DSUMS=%d -DHAS_DOUBLES=%u -DITEM_VECTORS=%u -DSINGLE_PASS=%u -DHAS_PTX=%d",
+        8 * cleat_type_size(request.type), cleat_is_float(request.type), request.operation == CLEAT_SUM, has_doubles,
+        tuning->item_vectors, tuning->single_pass, tuning->warp_ptx);
     if (tuning->registers)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_scan_source,
@@ -101,7 +98,6 @@ static cleat_status prepare(scanner *scan, cleat_device *device, cleat_chain *ch
                            .count = request.count,
                            .identity = cleat_identity_bits(type, request.operation),
                            .flip = cleat_sign_bit(type) ^ (request.operation == CLEAT_MAX ? cleat_every_bit(type) : 0),
-                           .infinity = cleat_infinity_bits(type),
                            .exclusive = request.exclusive}};
     return build(scan, request);
 }

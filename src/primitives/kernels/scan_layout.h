@@ -8,11 +8,6 @@ typedef ulong scan_u64;
 typedef unsigned long long scan_u64;
 #endif
 
-/* How elements combine. Every minimum and maximum is the least of some unsigned numbers. */
-#define SCAN_INTEGER_SUM 0
-#define SCAN_FLOAT_SUM   1
-#define SCAN_LEAST       2
-
 #define SCAN_VECTOR_BYTES 16
 
 /* An item of a reduction loads this many at once, to cover the memory's latency. */
@@ -32,7 +27,6 @@ typedef struct scan_call {
     scan_u64 part_elements;        /* of a group's range, or of a tile in a single pass */
     scan_u64 identity;             /* the element that changes no result */
     scan_u64 flip;                 /* the sign of signed elements; for a maximum, every other bit instead */
-    scan_u64 infinity;             /* of floats, else 0 */
     unsigned parts, nodes;
     unsigned exclusive, reducing;
 } scan_call;

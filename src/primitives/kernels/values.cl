@@ -1,6 +1,7 @@
 /* The values that a scan or a reduction combines, and combining those of a work-group in a fixed order.
  * -DELEMENT_BITS=8|16|32|64
- * -DMETHOD=SCAN_INTEGER_SUM|SCAN_FLOAT_SUM|SCAN_LEAST
+ * -DFLOATS=0|1
+ * -DSUMS=0|1; if 0, a minimum or a maximum, which is the least of some unsigned numbers
  * -DHAS_DOUBLES=0|1 */
 
 #if ELEMENT_BITS == 64
@@ -17,7 +18,7 @@ typedef uchar element;
     GROUP_KERNEL void name(global element *out, global const element *in, global uchar *work, const scan_call call)
 
 /* `lift` makes a value of an element and `lower` an element of a value. A reduction gives `result_of` its value. */
-#if METHOD == SCAN_INTEGER_SUM
+#if SUMS && !FLOATS
 
 typedef ulong value;
 typedef ulong result;
@@ -32,7 +33,7 @@ INLINE element lower(scan_call call, value sum) {
 
 #define result_of(call, sum) (sum)
 
-#elif METHOD == SCAN_FLOAT_SUM
+#elif SUMS
 
 typedef ulong result;
 
@@ -69,33 +70,39 @@ typedef uint value;
 #endif
 typedef element result;
 
-/* All but the sign of a float, and nothing of an integer. */
-INLINE value magnitude_mask(scan_call call) {
-    return ELEMENT_BITS >= 32 && call.infinity ? ~(value)0 >> 1 : 0;
-}
+#if FLOATS
 
-INLINE value flip_if_negative(scan_call call, value bits) {
-    return bits ^ (-(bits >> (ELEMENT_BITS - 1)) & magnitude_mask(call));
+#define MAGNITUDE     (~(value)0 >> 1)
+#define INFINITY_BITS ((value)(ELEMENT_BITS == 64 ? 0x7ff0000000000000ul : 0x7f800000))
+
+INLINE value flip_if_negative(value bits) {
+    return bits ^ (-(bits >> (ELEMENT_BITS - 1)) & MAGNITUDE);
 }
 
 /* Every NaN becomes 0, which no other float does, and so wins. */
 INLINE value lift(scan_call call, element bits) {
-    return (bits & magnitude_mask(call)) > (value)call.infinity ? 0 : flip_if_negative(call, bits) ^ (value)call.flip;
+    return (bits & MAGNITUDE) > INFINITY_BITS ? 0 : flip_if_negative(bits) ^ (value)call.flip;
 }
 
 INLINE element lower(scan_call call, value least) {
-    value quiet_nan = (value)(call.infinity | call.infinity >> 1);
-    return (element)(least == 0 && magnitude_mask(call) ? quiet_nan : flip_if_negative(call, least ^ (value)call.flip));
+    return least ? flip_if_negative(least ^ (value)call.flip) : INFINITY_BITS | INFINITY_BITS >> 1;
 }
+
+#else
+
+#define lift(call, bits)   ((bits) ^ (value)(call).flip)
+#define lower(call, least) ((element)((least) ^ (value)(call).flip))
+
+#endif
 
 #define result_of lower
 
 #endif
 
-#if METHOD == SCAN_LEAST
-#define combine(a, b) min(a, b)
-#else
+#if SUMS
 #define combine(a, b) ((a) + (b))
+#else
+#define combine(a, b) min(a, b)
 #endif
 
 #define NOTHING lift(call, (element)call.identity)

@@ -32,7 +32,7 @@ static const struct {
     unsigned least_architecture;
     segments_tuning narrow, wide; /* for keys of up to 32 bits, and of 64 */
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, {256, 48, 32, 64, 5, true}, {256, 80, 8, 64, 3, true}},
+    {CLEAT_VENDOR_NVIDIA, 80, {256, 48, 32, 64, 5, true}, {256, 64, 8, 64, 4, true}},
     {CLEAT_VENDOR_ANY, 0, {256, 0, 1, 32, 8, false}, {128, 0, 1, 32, 8, false}},
 };
 
