@@ -53,7 +53,7 @@ cleat_status cleat_host_argsort(const void *keys, void *indices, size_t index_by
     return CLEAT_OK;
 }
 
-static inline void reverse_as(char *items, size_t count, size_t bytes) {
+static inline __attribute__((always_inline)) void reverse_as(char *items, size_t count, size_t bytes) {
     for (size_t i = 0; i < count / 2; i++)
         swap_bytes(items + i * bytes, items + (count - 1 - i) * bytes, bytes);
 }

@@ -40,6 +40,7 @@ typedef struct bench {
 
 typedef struct crew {
     const stable_job *job;
+    key_order order;
     bool keys_wanted;
     bench *benches; /* one for each thread */
     unsigned threads, depth;
@@ -58,7 +59,7 @@ typedef struct level {
     task task;
     columns vacant; /* room for all the records, once they are scattered */
     grid cells;
-    size_t cell_count, bucket_count;
+    size_t bucket_count;
     size_t *starts;
     bool settled; /* each bucket holds one rank */
     atomic_size_t claimed;
@@ -90,12 +91,12 @@ static void bound_part(void *context, size_t part) {
     const level *split = context;
     const stable_job *job = split->crew.job;
     split->crew.benches[part].bounds =
-        job->kernels->bounds(keys_of_part(split, part), part_keys(split, part), &job->order);
+        job->kernels->bounds(keys_of_part(split, part), part_keys(split, part), &split->crew.order);
 }
 
 static void count_part(void *context, size_t part) {
     const level *split = context;
-    size_t *totals = memset(split->crew.benches[part].totals, 0, split->cell_count * sizeof *totals);
+    size_t *totals = memset(split->crew.benches[part].totals, 0, split->cells.count * sizeof *totals);
     split->crew.job->kernels->count(keys_of_part(split, part), part_keys(split, part), &split->cells, totals);
 }
 
@@ -131,9 +132,10 @@ static bool lay_out_cells(level *split) {
         bounds.high = more.high > bounds.high ? more.high : bounds.high;
     }
     unsigned bits = (unsigned)cleat_min(bit_width(split->task.count) - CELL_KEYS_BITS, MAX_CELL_BITS);
-    split->cells = grid_over(bounds, bits, &split->crew.job->order);
-    split->cell_count = (((uint64_t)bounds.high - (uint64_t)bounds.low) >> split->cells.shift) + 1;
-    return bounds.low < bounds.high;
+    split->cells = grid_over(bounds, bits, split->crew.order);
+    /* The buckets inherit any simpler order. */
+    split->crew.order = split->cells.order;
+    return split->cells.count > 1;
 }
 
 /* The most keys that a bucket of several cells may hold. */
@@ -148,11 +150,11 @@ static size_t bucket_capacity(size_t count) {
 static void join_cells(level *split) {
     bench *benches = split->crew.benches;
     unsigned parts = split->crew.threads;
-    split->settled = split->cells.shift == 0 && split->cell_count <= MAX_BUCKETS;
+    split->settled = split->cells.shift == 0 && split->cells.count <= MAX_BUCKETS;
     size_t capacity = split->settled ? 0 : bucket_capacity(split->task.count);
     size_t buckets = 0;
     size_t placed = 0;
-    for (size_t cell = 0; cell < split->cell_count; cell++) {
+    for (size_t cell = 0; cell < split->cells.count; cell++) {
         size_t total = 0;
         for (unsigned part = 0; part < parts; part++)
             total += benches[part].totals[cell];
@@ -245,7 +247,7 @@ static void run_level(crew team, task work, columns vacant) {
 static void run_leaf(const crew *team, task work, uint32_t *words, uint8_t *marks) {
     const stable_job *job = team->job;
     leaf_room room = {job->word_sort, words, marks};
-    job->kernels->sort_leaf(work.from, work.other, work.count, job->value_bytes, &job->order, &room);
+    job->kernels->sort_leaf(work.from, work.other, work.count, job->value_bytes, &team->order, &room);
     if (work.stays)
         copy_records(team, work.other, work.from, work.count);
 }
@@ -295,7 +297,8 @@ static bool take_scratch(scratch *taken, const crew *team, size_t more_keys) {
 
 /* Sorts records where they are, or if they have no values, writes their places. */
 static bool run_job(const stable_job *job, columns from, char *places) {
-    crew team = {.job = job, .keys_wanted = !places, .threads = useful_threads(job->threads, job->count)};
+    crew team = {
+        .job = job, .order = job->order, .keys_wanted = !places, .threads = useful_threads(job->threads, job->count)};
     scratch taken;
     if (!take_scratch(&taken, &team, places ? job->count : 0))
         return false;

@@ -19,16 +19,30 @@ typedef struct grid {
     key_order order;
     int64_t low;
     unsigned shift;
+    size_t count;
 } grid;
+
+/* NaNs have the highest ranks, `rotation` of them for each sign, and here all get the lowest of those. */
+static inline int64_t nan_rank(key_order floats) {
+    return (int64_t)(floats.negative_flip - 2 * floats.rotation + 1);
+}
 
 static inline unsigned bit_width(uint64_t value) {
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
 
-/* The finest grid that covers the bounds with 2^`bits` cells. */
-static inline grid grid_over(rank_bounds bounds, unsigned bits, const key_order *order) {
-    unsigned needed = bit_width((uint64_t)bounds.high - (uint64_t)bounds.low);
-    return (grid){*order, bounds.low, needed > bits ? needed - bits : 0};
+/* The finest grid that covers the bounds with 2^`bits` cells. Floats of one sign, without NaNs, get the order of
+ * integers, which is cheaper to work out. */
+static inline grid grid_over(rank_bounds bounds, unsigned bits, key_order order) {
+    uint64_t span = (uint64_t)bounds.high - (uint64_t)bounds.low;
+    int64_t rotation = (int64_t)order.rotation;
+    if (order.negative_flip && bounds.high < nan_rank(order) && (bounds.low < -rotation) == (bounds.high < -rotation)) {
+        bool negative = (bounds.low < -rotation) != (order.flip != 0);
+        order = (key_order){.flip = order.flip ^ (negative ? order.negative_flip : 0)};
+        bounds.low += rotation;
+    }
+    unsigned shift = bit_width(span) > bits ? bit_width(span) - bits : 0;
+    return (grid){order, bounds.low, shift, (size_t)(span >> shift) + 1};
 }
 
 /* Where keys go: the next of a cell goes to place `next[bucket_of[cell]]++` of `to`. */

@@ -29,23 +29,22 @@ INLINE uint32_t place_mask(const leaf *all) {
     return (1u << all->place_bits) - 1;
 }
 
-/* Gives the words new upper bits from `keys`, and sorts them. Returns whether those bits tell all ranks apart. */
-static bool sort_words(const leaf *all, const key *keys, uint32_t *restrict words, size_t count) {
-    rank_bounds bounds = find_bounds(keys, count, &all->order);
-    if (bounds.low == bounds.high)
-        return true;
+/* Gives the words new upper bits from `keys`, and sorts them. Returns the grid that those bits come from. */
+static grid sort_words(const leaf *all, const key *keys, uint32_t *restrict words, size_t count) {
     unsigned bits = all->place_bits;
     uint32_t mask = place_mask(all);
-    grid cells = grid_over(bounds, 32 - bits, &all->order);
+    grid cells = grid_over(find_bounds(keys, count, &all->order), 32 - bits, all->order);
+    if (cells.count == 1)
+        return cells;
     /* The word sort takes signed integers. */
     for (size_t i = 0; i < count; i++)
         words[i] = (cell_of(stable_rank(keys[i], cells.order), cells) << bits | (words[i] & mask)) ^ 1u << 31;
     key_order as_they_are = {0};
     key_range range = whole_range(count, sizeof *words, &as_they_are);
-    range.high = (int64_t)(cell_of((key)bounds.high, cells) << bits | mask) + INT32_MIN;
+    range.high = INT32_MIN + (int64_t)((cells.count - 1) << bits | mask);
     range.even = true;
     all->word_sort->sort(words, &range, &as_they_are);
-    return cells.shift == 0;
+    return cells;
 }
 
 static void sort_by_insertion(stretch part, key_order order) {
@@ -77,12 +76,12 @@ static void mark_falls(const key *keys, size_t count, key_order order, uint8_t *
 
 /* `keys` are those that the words stand for now. Each level of recursion settles at least 18 more bits of the ranks. */
 static void sort_stretch(const leaf *all, const key *keys, stretch part) {
-    bool exact = sort_words(all, keys, part.words, part.count);
+    grid cells = sort_words(all, keys, part.words, part.count);
     uint32_t mask = place_mask(all);
     gather((column_reader){(const char *)all->keys, 0, sizeof(key), false}, (char *)part.keys, part, mask);
-    if (exact)
+    if (cells.shift == 0)
         return;
-    mark_falls(part.keys, part.count, all->order, part.marks);
+    mark_falls(part.keys, part.count, cells.order, part.marks);
     size_t end = 0;
     for (const uint8_t *fall; (fall = memchr(part.marks + end, true, part.count - end));) {
         size_t first = (size_t)(fall - part.marks);
@@ -95,7 +94,7 @@ static void sort_stretch(const leaf *all, const key *keys, stretch part) {
             first--;
         stretch tied = {part.keys + first, part.words + first, part.marks + first, end - first};
         if (tied.count <= INSERTION_MAX_KEYS)
-            sort_by_insertion(tied, all->order);
+            sort_by_insertion(tied, cells.order);
         else
             sort_stretch(all, tied.keys, tied);
     }

@@ -5,12 +5,11 @@
 #include "sort/host/stable_kernels.h"
 #include "sort/host/template/key.h"
 
-/* NaNs have the highest ranks, `rotation` of them for each sign, and here all get the lowest of those.
- * The compiler makes a copy of each loop for integers. */
+/* The compiler makes a copy of each loop for integers. */
 INLINE key stable_rank(key bits, key_order order) {
     if (KEY_BITS < 32 || !order.negative_flip)
         return (key)(bits ^ (key)order.flip);
-    return min_key(rank_of(bits, order), (key)(order.negative_flip - 2 * order.rotation + 1));
+    return min_key(rank_of(bits, order), (key)nan_rank(order));
 }
 
 INLINE uint32_t cell_of(key rank, grid cells) {
@@ -74,22 +73,5 @@ INLINE void read_item(char *to, column_reader from, size_t index) {
      : (bytes) == 8            ? loop((column_reader){values, first, 8, false}, __VA_ARGS__)                           \
      : (bytes) == 16           ? loop((column_reader){values, first, 16, false}, __VA_ARGS__)                          \
                                : loop((column_reader){values, first, bytes, false}, __VA_ARGS__))
-
-/* Calls step(at, n, ...) over `count` items, with n constant. A step reads all its addresses before it writes: where
- * speculative store bypass is off, as in many clouds, a load waits until every store before it knows its address. */
-enum { BATCH = 8 };
-#define IN_BATCHES(count, step, ...)                                                                                   \
-    do {                                                                                                               \
-        size_t at_ = 0;                                                                                                \
-        for (; at_ + BATCH <= (count); at_ += BATCH)                                                                   \
-            step(at_, BATCH, __VA_ARGS__);                                                                             \
-        for (; at_ < (count); at_++)                                                                                   \
-            step(at_, 1, __VA_ARGS__);                                                                                 \
-    } while (0)
-
-/* The address need not lie in any array. */
-INLINE void prefetch_next_line(const char *written) {
-    __builtin_prefetch((const void *)((uintptr_t)written + 64), 1);
-}
 
 #endif

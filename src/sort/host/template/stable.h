@@ -7,6 +7,18 @@
 
 enum { PASS_BLOCK_KEYS = 256, PASS_PREFETCH_KEYS = 2048 / sizeof(key) };
 
+/* Calls step(at, n, ...) over `count` items, with n constant. A step reads all its addresses before it writes: where
+ * speculative store bypass is off, as in many clouds, a load waits until every store before it knows its address. */
+enum { BATCH = 8 };
+#define IN_BATCHES(count, step, ...)                                                                                   \
+    do {                                                                                                               \
+        size_t at_ = 0;                                                                                                \
+        for (; at_ + BATCH <= (count); at_ += BATCH)                                                                   \
+            step(at_, BATCH, __VA_ARGS__);                                                                             \
+        for (; at_ < (count); at_++)                                                                                   \
+            step(at_, 1, __VA_ARGS__);                                                                                 \
+    } while (0)
+
 /* Whether each key ranks below the one before it, or if not `falling`, whether none does. */
 INLINE bool keeps_trend(const key *keys, size_t count, key_order order, bool falling) {
     for (size_t done = 0; done + 1 < count; done += PASS_BLOCK_KEYS) {
@@ -40,7 +52,21 @@ NOINLINE size_t find_cells(const key *keys, size_t first, size_t end, const grid
     return count;
 }
 
+/* Keys that are nearly in order come in long runs of one cell, whose increments would each wait for the last. */
+INLINE bool is_one_cell(const uint32_t *found, size_t count) {
+    typedef uint64_t __attribute__((aligned(sizeof *found), may_alias)) pair;
+    uint64_t differences = 0;
+    UNROLLED
+    for (size_t i = 0; i + 1 < count; i += 2)
+        differences |= *(const pair *)(found + i) ^ found[0] * 0x100000001u;
+    return !differences;
+}
+
 INLINE void count_batch(size_t at, size_t count, const uint32_t *found, size_t *totals) {
+    if (is_one_cell(found + at, count)) {
+        totals[found[at]] += count;
+        return;
+    }
     uint32_t cells[BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++)
@@ -58,42 +84,51 @@ static void count_cells(const void *keys, size_t count, const grid *cells, size_
     }
 }
 
-INLINE void route_batch(size_t at, size_t count, const uint32_t *found, const routing *routes, size_t *places) {
-    size_t *next[BATCH];
-    UNROLLED
-    for (size_t i = 0; i < count; i++)
-        next[i] = &routes->next[routes->bucket_of[found[at + i]]];
-    UNROLLED
-    for (size_t i = 0; i < count; i++)
-        places[at + i] = (*next[i])++;
+INLINE void move_record(const key *keys, column_reader values, size_t index, columns to, size_t place) {
+    ((key *)to.keys)[place] = keys[index];
+    read_item(to.values + place * values.bytes, values, index);
 }
 
 /* The processor's own prefetcher cannot follow hundreds of buckets. */
-INLINE void scatter_batch(size_t at, size_t count, column_reader from, char *to, const size_t *places) {
-    char *targets[BATCH];
+INLINE void prefetch_after(columns to, size_t place, size_t value_bytes) {
+    __builtin_prefetch((const void *)((uintptr_t)to.keys + place * sizeof(key) + 64), 1);
+    __builtin_prefetch((const void *)((uintptr_t)to.values + place * value_bytes + 64), 1);
+}
+
+INLINE void scatter_batch(size_t at, size_t count, const key *keys, column_reader values, const uint32_t *found,
+                          routing routes) {
+    if (is_one_cell(found + at, count)) {
+        size_t end = routes.next[routes.bucket_of[found[at]]] += count;
+        UNROLLED
+        for (size_t i = 0; i < count; i++)
+            move_record(keys, values, at + i, routes.to, end - count + i);
+        prefetch_after(routes.to, end, values.bytes);
+        return;
+    }
+    size_t places[BATCH];
     UNROLLED
     for (size_t i = 0; i < count; i++)
-        targets[i] = to + places[at + i] * from.bytes;
+        places[i] = routes.bucket_of[found[at + i]];
+    UNROLLED
+    for (size_t i = 0; i < count; i++)
+        places[i] = routes.next[places[i]]++;
     UNROLLED
     for (size_t i = 0; i < count; i++) {
-        read_item(targets[i], from, at + i);
-        prefetch_next_line(targets[i]);
+        move_record(keys, values, at + i, routes.to, places[i]);
+        prefetch_after(routes.to, places[i], values.bytes);
     }
 }
 
-INLINE void scatter_block(column_reader from, char *to, const size_t *places, size_t count) {
-    IN_BATCHES(count, scatter_batch, from, to, places);
+INLINE void scatter_block(column_reader values, const key *keys, size_t count, const uint32_t *found, routing routes) {
+    IN_BATCHES(count, scatter_batch, keys, values, found, routes);
 }
 
 static void scatter(columns from, size_t first, size_t count, const routing *routes) {
-    routing held = *routes;
+    const key *keys = (const key *)from.keys;
     uint32_t found[PASS_BLOCK_KEYS];
-    size_t places[PASS_BLOCK_KEYS];
     for (size_t end = first + count; first < end; first += PASS_BLOCK_KEYS) {
-        size_t block = find_cells((const key *)from.keys, first, end, &routes->cells, found);
-        IN_BATCHES(block, route_batch, found, &held, places);
-        scatter_block((column_reader){from.keys, first, sizeof(key), false}, held.to.keys, places, block);
-        WITH_VALUES(scatter_block, from.values, first, held.value_bytes, held.to.values, places, block);
+        size_t block = find_cells(keys, first, end, &routes->cells, found);
+        WITH_VALUES(scatter_block, from.values, first, routes->value_bytes, keys + first, block, found, *routes);
     }
 }
 
