@@ -28,7 +28,7 @@ lint_tidy() {
     {
         sed -n 's/^ *"file": "\(.*\.c\)",\{0,1\}$/\1/p' "$BUILD/lint/compile_commands.json" | grep -vF "$BUILD/"
         # Between them, these generated files include every template of the host sort.
-        printf '%s\n' "$BUILD"/lint/src/sort/host/{avx512_32,avx2_64,portable_32,counting_8}.c
+        printf '%s\n' "$BUILD"/lint/src/sort/host/{avx512_32,avx2_64,portable_32,counting_8,stable_avx2_64}.c
     } | sort -u |
         xargs -d '\n' -n 4 -P "$(nproc)" clang-tidy --quiet -p "$BUILD/lint" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'

@@ -37,8 +37,7 @@ test_neon() {
     fi
     set_up aarch64
     configure "$folder" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=$compiler \
-        -DCMAKE_C_FLAGS_RELEASE=-O1 "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${emulator[*]}")" \
-        -DCLEAT_BUILD_TESTS=ON
+        "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${emulator[*]}")" -DCLEAT_BUILD_TESTS=ON
     run_ctest "$folder"
 }
 

@@ -2,6 +2,13 @@
 
 #include "sort/host/kernels.h"
 
+enum { TINY_BYTES = 64 };
+
+/* For less than a vector AVX-512 needs a masked store, which holds up whatever next reads the keys beside it. */
+static const wide_kernels *tiny_kernels(size_t key_bytes, cleat_isa isa) {
+    return cleat_wide_kernels(key_bytes, isa == CLEAT_ISA_AVX512 ? CLEAT_ISA_AVX2 : isa);
+}
+
 bool cleat_host_sort_if_monotonic(void *keys, size_t count, cleat_type type, bool descending, cleat_isa isa) {
     if (count < 2)
         return true;
@@ -16,7 +23,8 @@ void cleat_host_sort(void *keys, size_t count, cleat_type type, bool descending,
         return;
     size_t key_bytes = cleat_type_size(type);
     key_order order = order_of(type, key_bytes, descending);
-    const wide_kernels *wide = cleat_wide_kernels(key_bytes, isa);
+    const wide_kernels *wide =
+        count * key_bytes < TINY_BYTES ? tiny_kernels(key_bytes, isa) : cleat_wide_kernels(key_bytes, isa);
     if (key_bytes < sizeof(int32_t)) {
         const narrow_kernels *narrow = cleat_narrow_kernels(key_bytes);
         if (!narrow->finish_run(keys, count, &order))
@@ -34,6 +42,7 @@ void cleat_host_sort_each(void *keys, const size_t *bounds, size_t segments, cle
     size_t key_bytes = cleat_type_size(type);
     key_order order = order_of(type, key_bytes, descending);
     const wide_kernels *wide = cleat_wide_kernels(key_bytes, isa);
+    const wide_kernels *tiny = tiny_kernels(key_bytes, isa);
     for (size_t i = 0; i < segments; i++) {
         size_t count = bounds[i + 1] - bounds[i];
         if (count < 2)
@@ -42,6 +51,6 @@ void cleat_host_sort_each(void *keys, const size_t *bounds, size_t segments, cle
         if (key_bytes < sizeof(int32_t))
             cleat_host_sort(list, count, type, descending, isa, 1);
         else
-            wide->sort_list(list, count, &order);
+            (count * key_bytes < TINY_BYTES ? tiny : wide)->sort_list(list, count, &order);
     }
 }
