@@ -19,3 +19,7 @@ foreach(isa portable ${vector_sets})
   cleat_test_run(host_sort_${isa} COMMAND test_host_sort ${isa})
   cleat_test_run(host_stable_${isa} COMMAND test_host_stable ${isa})
 endforeach()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  # It is the same source as with AVX2.
+  set_tests_properties(host_stable_portable PROPERTIES LABELS no-sanitizer)
+endif()
