@@ -38,6 +38,11 @@ add_library(cleat_cli STATIC
   pipeline.c
   progress.c
   sort.c
+  sort/batch.c
+  sort/budget.c
+  sort/merge.c
+  sort/sorter.c
+  sort/spill.c
 )
 target_include_directories(cleat_cli PUBLIC .)
 target_include_directories(cleat_cli SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})

@@ -3,16 +3,20 @@
 #define CLEAT_CLI_BINARY_H
 
 #include "input.h"
-#include "numbers/keys.h"
+#include "numbers/npy_header.h"
 #include "output.h"
+#include "sort/sorter.h"
 
-void read_raw(input *source, cleat_type type, key_array *keys);
-void write_raw(output *sink, const key_array *keys);
+void read_raw(input *source, cleat_type type, sorter *keys);
 
-/* The keys arrive in this machine's byte order. Returns whether the file has the other. */
-bool read_npy(input *source, key_array *keys);
+npy_header read_npy_header(input *source);
 
-/* With `swapped`, leaves the keys in the other byte order. */
-void write_npy(output *sink, key_array *keys, bool swapped);
+/* The keys arrive in this machine's byte order. */
+void read_npy_keys(input *source, const npy_header *header, sorter *keys);
+
+void write_npy_header(output *sink, const npy_header *header);
+
+/* With `swapped`, writes the keys in the other byte order, and leaves them in it. */
+void write_binary(output *sink, key_array *keys, bool swapped);
 
 #endif

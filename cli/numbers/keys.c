@@ -46,7 +46,7 @@ void load_keys(const key_array *keys, size_t first, size_t count, uint64_t *rest
     }
 }
 
-static void store_keys(key_array *keys, size_t first, size_t count, const uint64_t *restrict words) {
+void store_keys(key_array *keys, size_t first, size_t count, const uint64_t *restrict words) {
     void *to = keys->data.bytes;
     switch (keys->type) {
 #define STORE(type, carrier)                                                                                           \
@@ -72,56 +72,47 @@ void integers_to_f64(uint64_t *words, size_t count, cleat_type type) {
     }
 }
 
-void widen_keys(key_array *keys, cleat_type type) {
+void convert_keys(void *keys, size_t count, cleat_type from, cleat_type to) {
+    key_array before = {.type = from, .data.bytes = keys}, after = {.type = to, .data.bytes = keys};
+    /* Growing keys go from the back, so that none is overwritten before it is read. */
+    bool grows = cleat_type_size(to) > cleat_type_size(from);
+    for (size_t done = 0; from != to && done < count; done += BLOCK_KEYS) {
+        uint64_t words[BLOCK_KEYS];
+        size_t block = count - done < BLOCK_KEYS ? count - done : BLOCK_KEYS;
+        size_t first = grows ? count - done - block : done;
+        load_keys(&before, first, block, words);
+        if (to == CLEAT_F64)
+            integers_to_f64(words, block, from);
+        store_keys(&after, first, block, words);
+    }
+}
+
+void change_key_type(key_array *keys, cleat_type type) {
     size_t count = key_count(keys), bytes = count * cleat_type_size(type);
-    buffer_room(&keys->data, bytes - keys->data.size);
-    key_array narrow = *keys;
+    if (bytes > keys->data.size)
+        buffer_room(&keys->data, bytes - keys->data.size);
+    convert_keys(keys->data.bytes, count, keys->type, type);
     keys->type = type;
     keys->data.size = bytes;
-    /* From the back, so that no key is overwritten before it is read. */
-    for (size_t end = count; end > 0;) {
-        uint64_t words[BLOCK_KEYS];
-        size_t block = end < BLOCK_KEYS ? end : BLOCK_KEYS;
-        end -= block;
-        load_keys(&narrow, end, block, words);
-        if (type == CLEAT_F64)
-            integers_to_f64(words, block, narrow.type);
-        store_keys(keys, end, block, words);
-    }
 }
 
-void drop_repeated_keys(key_array *keys) {
-    /* For integers no magnitude is above `infinity`, so none is taken for a NaN. */
-    uint64_t magnitude = UINT64_MAX, infinity = UINT64_MAX, previous = 0;
-    if (is_float_type(keys->type)) {
-        magnitude = sign_bit(float_layout_of(keys->type)) - 1;
-        infinity = infinity_bits(float_layout_of(keys->type));
-    }
-    size_t count = key_count(keys), kept = 0;
-    for (size_t first = 0; first < count; first += BLOCK_KEYS) {
-        uint64_t words[BLOCK_KEYS];
-        size_t block = count - first < BLOCK_KEYS ? count - first : BLOCK_KEYS, distinct = 0;
-        load_keys(keys, first, block, words);
-        for (size_t i = 0; i < block; i++) {
-            uint64_t identity = (words[i] & magnitude) > infinity ? UINT64_MAX : words[i];
-            words[distinct] = words[i];
-            distinct += identity != previous || first + i == 0;
-            previous = identity;
-        }
-        store_keys(keys, kept, distinct, words);
-        kept += distinct;
-    }
-    keys->data.size = kept * cleat_type_size(keys->type);
+key_ranking ranking_of(cleat_type type, bool reverse) {
+    uint64_t direction = reverse ? UINT64_MAX : 0;
+    if (!is_float_type(type))
+        return (key_ranking){.flip = direction ^ (uint64_t)is_signed_type(type) << 63};
+    uint64_t sign = sign_bit(float_layout_of(type));
+    return (key_ranking){sign, sign - 1, infinity_bits(float_layout_of(type)), direction ^ sign};
 }
 
-void swap_key_bytes(key_array *keys) {
-    size_t count = key_count(keys), spare_bits = 64 - 8 * cleat_type_size(keys->type);
+void swap_key_bytes(void *keys, size_t count, cleat_type type) {
+    key_array all = {.type = type, .data.bytes = keys};
+    size_t spare_bits = 64 - 8 * cleat_type_size(type);
     for (size_t first = 0; first < count; first += BLOCK_KEYS) {
         uint64_t words[BLOCK_KEYS];
         size_t block = count - first < BLOCK_KEYS ? count - first : BLOCK_KEYS;
-        load_keys(keys, first, block, words);
+        load_keys(&all, first, block, words);
         for (size_t i = 0; i < block; i++)
             words[i] = __builtin_bswap64(words[i]) >> spare_bits;
-        store_keys(keys, first, block, words);
+        store_keys(&all, first, block, words);
     }
 }

@@ -32,17 +32,28 @@ bool find_type(const char *name, cleat_type *type);
 size_t key_count(const key_array *keys);
 
 void load_keys(const key_array *keys, size_t first, size_t count, uint64_t *words);
+void store_keys(key_array *keys, size_t first, size_t count, const uint64_t *words);
 void append_keys(key_array *keys, const uint64_t *words, size_t count);
 
 /* Turns integers of `type` into the nearest f64. */
 void integers_to_f64(uint64_t *words, size_t count, cleat_type type);
 
-/* Converts integer keys, in place, to f64 or to an integer type that is no smaller and holds them all. */
-void widen_keys(key_array *keys, cleat_type type);
+/* Converts integers, in place, to f64 or to an integer type that holds them all. There is room for both forms. */
+void convert_keys(void *keys, size_t count, cleat_type from, cleat_type to);
+void change_key_type(key_array *keys, cleat_type type);
 
-/* Keeps the first of each run of equal keys. -0.0 and 0.0 differ, and all NaNs are equal. */
-void drop_repeated_keys(key_array *keys);
+/* Maps words to unsigned ranks in the order of the sort, the greatest for every NaN. */
+typedef struct key_ranking {
+    uint64_t sign, magnitude, infinity, flip;
+} key_ranking;
 
-void swap_key_bytes(key_array *keys);
+key_ranking ranking_of(cleat_type type, bool reverse);
+
+static inline uint64_t rank_of(const key_ranking *ranking, uint64_t word) {
+    uint64_t rank = word ^ (word & ranking->sign ? ranking->magnitude : 0) ^ ranking->flip;
+    return (word & ranking->magnitude) > ranking->infinity ? UINT64_MAX : rank;
+}
+
+void swap_key_bytes(void *keys, size_t count, cleat_type type);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "input.h"
 #include "numbers/complaints.h"
-#include "numbers/keys.h"
 #include "output.h"
+#include "sort/sorter.h"
 
 /* Leading lines that were skipped. */
 typedef struct text_title {
@@ -14,7 +14,7 @@ typedef struct text_title {
 } text_title;
 
 /* Inferred integers are kept in the narrowest type that holds them, since narrow keys sort sooner. */
-text_title read_text(input *source, const text_rules *rules, size_t threads, key_array *keys);
+text_title read_text(input *source, const text_rules *rules, size_t threads, sorter *keys);
 
 void write_text(output *sink, const key_array *keys, char mark, size_t threads);
 

@@ -8,19 +8,19 @@
 typedef struct piece {
     _Alignas(64) buffer text;
     buffer words;
+    buffer floats; /* the words once more, if they are integers of which some were "-0" */
     scan_result found;
 } piece;
 
 typedef struct text_reading {
     const text_rules *rules;
     line_reader reader;
-    key_array *keys;
+    sorter *keys;
     size_t line_number; /* of the next line to deliver */
     bool is_list;       /* all numbers come from that one line */
 
     /* Over all pieces of integers so far. */
     uint64_t largest[2];
-    size_t negative_zeros;
     complaint too_precise;
 
     piece pieces[MAX_WORKERS];
@@ -103,32 +103,21 @@ static cleat_type narrowest_type(const uint64_t largest[2]) {
 /* Brings the keys so far and the piece's own to one type. */
 static void agree_on_type(text_reading *reading, piece *own) {
     const scan_result *found = &own->found;
+    key_array *keys = &reading->keys->batch.keys;
     bool integers = found->type != CLEAT_F64;
     if (integers) {
         for (int side = 0; side < 2; side++)
             if (found->largest[side] > reading->largest[side])
                 reading->largest[side] = found->largest[side];
-        reading->negative_zeros += found->negative_zeros;
         if (found->too_precise.line && !reading->too_precise.line_number)
             reading->too_precise = complain(reading, SCAN_TOO_PRECISE, found->too_precise);
     }
-    cleat_type type = integers && reading->keys->type != CLEAT_F64 ? narrowest_type(reading->largest) : CLEAT_F64;
+    cleat_type type = integers && keys->type != CLEAT_F64 ? narrowest_type(reading->largest) : CLEAT_F64;
     if (type == CLEAT_F64 && reading->too_precise.line_number)
         refuse(reading, &reading->too_precise);
-    if (type != reading->keys->type)
-        widen_keys(reading->keys, type);
+    change_key_type(keys, type);
     if (type == CLEAT_F64 && integers)
         integers_to_f64((uint64_t *)own->words.bytes, found->count, found->type);
-}
-
-/* A "-0" that was read as an integer lost its sign. The keys are about to be sorted, so any zero can take it. */
-static void restore_negative_zeros(key_array *keys, size_t lost) {
-    for (uint64_t *bits = (uint64_t *)keys->data.bytes; lost; bits++) {
-        if (*bits == 0) {
-            *bits = sign_bit(float_layout_of(CLEAT_F64));
-            lost--;
-        }
-    }
 }
 
 static bool take_lines(void *context, size_t worker) {
@@ -136,11 +125,33 @@ static bool take_lines(void *context, size_t worker) {
     return lines_read(&reading->reader, &reading->pieces[worker].text);
 }
 
+static bool has_lost_signs(const text_reading *reading, const piece *own) {
+    return reading->rules->infer_type && own->found.type != CLEAT_F64 && own->found.negative_zeros;
+}
+
 static void scan_piece(void *context, size_t worker) {
     text_reading *reading = context;
     piece *own = &reading->pieces[worker];
     uint64_t *words = (uint64_t *)buffer_room(&own->words, own->text.size / 2 * sizeof *words);
     own->found = scan_lines(own->text.bytes, own->text.size, reading->rules, words);
+    if (has_lost_signs(reading, own)) {
+        text_rules as_floats = {.type = CLEAT_F64, .mark = reading->rules->mark};
+        words = (uint64_t *)buffer_room(&own->floats, own->text.size / 2 * sizeof *words);
+        scan_lines(own->text.bytes, own->text.size, &as_floats, words);
+    }
+}
+
+static void append_piece(text_reading *reading, const piece *own) {
+    key_array *keys = &reading->keys->batch.keys;
+    const uint64_t *floats = has_lost_signs(reading, own) ? (const uint64_t *)own->floats.bytes : NULL;
+    for (size_t done = 0, count; done < own->found.count; done += count) {
+        count = sorter_room(reading->keys);
+        count = count < own->found.count - done ? count : own->found.count - done;
+        for (size_t i = 0; floats && i < count; i++)
+            if (floats[done + i] == sign_bit(float_layout_of(CLEAT_F64)))
+                sorter_note_negative_zero(reading->keys, key_count(keys) + i);
+        append_keys(keys, (const uint64_t *)own->words.bytes + done, count);
+    }
 }
 
 static void deliver_keys(void *context, size_t worker) {
@@ -152,23 +163,22 @@ static void deliver_keys(void *context, size_t worker) {
         complaint cause = complain(reading, own->found.problem, own->found.end);
         refuse(reading, &cause);
     }
-    append_keys(reading->keys, (const uint64_t *)own->words.bytes, own->found.count);
+    append_piece(reading, own);
     if (!reading->is_list)
         reading->line_number += own->found.end.lines_before;
 }
 
-text_title read_text(input *source, const text_rules *rules, size_t threads, key_array *keys) {
+text_title read_text(input *source, const text_rules *rules, size_t threads, sorter *keys) {
     text_reading reading = {.rules = rules, .keys = keys, .line_number = 1};
-    *keys = (key_array){.type = rules->infer_type ? narrowest_type(reading.largest) : rules->type};
+    sorter_begin(keys, rules->infer_type ? narrowest_type(reading.largest) : rules->type, rules->infer_type, 0);
     lines_open(&reading.reader, source);
     text_title title = read_to_first_number(&reading);
     run_pipeline(&(pipeline_stages){take_lines, scan_piece, deliver_keys}, &reading, threads);
-    if (keys->type == CLEAT_F64)
-        restore_negative_zeros(keys, reading.negative_zeros);
 
     for (size_t i = 0; i < MAX_WORKERS; i++) {
         buffer_free(&reading.pieces[i].text);
         buffer_free(&reading.pieces[i].words);
+        buffer_free(&reading.pieces[i].floats);
     }
     lines_close(&reading.reader);
     return title;

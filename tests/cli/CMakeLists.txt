@@ -4,11 +4,15 @@ foreach(part floats scan draft)
 endforeach()
 target_link_options(test_cli_draft PRIVATE LINKER:--wrap=access)
 
-foreach(part text binary output usage)
+foreach(part text binary large output usage)
   cleat_test_run(cli_sort_${part}
     COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/sort_${part}.py
     ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
 endforeach()
+
+if(CLEAT_SANITIZE)
+  set_property(TEST cli_sort_large APPEND PROPERTY ENVIRONMENT CLEAT_SANITIZED=1)
+endif()
 
 cleat_test_run(cli_check
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/check.py
