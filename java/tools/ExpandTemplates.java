@@ -20,6 +20,8 @@ import java.util.stream.Stream;
  * // #else
  * // #end
  * </pre>
+ *
+ * <p>Within two {@code #each}, {@code $outer$} is the first one's type.
  */
 final class ExpandTemplates {
   /** {@code code} is the value of C's cleat_type. */
@@ -28,6 +30,7 @@ final class ExpandTemplates {
       return text.replace("$type$", name)
           .replace("$Type$", Character.toUpperCase(name.charAt(0)) + name.substring(1))
           .replace("$Box$", box)
+          .replace("$wide$", name.equals("float") || name.equals("double") ? "double" : "long")
           .replace("$CODE$", Integer.toString(code));
     }
   }
@@ -122,7 +125,11 @@ final class ExpandTemplates {
     switch (verb) {
       case "each" -> {
         for (Type type : types) {
+          int from = output.length();
           end = block(at + 1, type, kept);
+          if (!current.equals(NONE)) {
+            output.replace(from, output.length(), output.substring(from).replace("$outer$", current.name()));
+          }
         }
       }
       case "if" -> {

@@ -4,7 +4,7 @@ cmake_path(GET javac PARENT_PATH jdk_bin)
 find_path(CLEAT_JNI_INCLUDE jni.h HINTS ${jdk_bin}/../include REQUIRED)
 find_path(CLEAT_JNI_MD_INCLUDE jni_md.h HINTS ${CLEAT_JNI_INCLUDE} PATH_SUFFIXES linux darwin win32 REQUIRED)
 
-add_library(cleat_jni SHARED engine.c glue.c heap_array.c sort.c)
+add_library(cleat_jni SHARED buffer_jobs.c engine.c glue.c heap_array.c sort.c)
 set(declarations ${CMAKE_CURRENT_SOURCE_DIR}/../java/cleat/internal/opencl/OpenCL.java)
 add_custom_command(
   OUTPUT bindings.c

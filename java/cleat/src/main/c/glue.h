@@ -24,6 +24,10 @@ static inline jlong glue_handle(const void *pointer) {
     return (jlong)(uintptr_t)pointer;
 }
 
+static inline unsigned glue_order(jboolean descending) {
+    return descending ? CLEAT_DESCENDING : 0;
+}
+
 /* True for CLEAT_OK. Otherwise leaves an exception pending, with cleat_last_error as its message. */
 bool glue_check(JNIEnv *env, cleat_status status);
 

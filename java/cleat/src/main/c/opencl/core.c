@@ -46,15 +46,6 @@ OPENCL_NATIVE(void, Core_transfer, jlong engine, jlong queue, jlong buffer, jlon
     glue_check(env, status);
 }
 
-OPENCL_NATIVE(jlong, Core_sort, jlong engine, jlong buffer, jlong offset, jlong count, jint type, jint flags,
-              jint wait_count, jlong waits) {
-    cl_event done = NULL;
-    glue_check(env,
-               cleat_sort_buffer(glue_pointer(engine), glue_pointer(buffer), (size_t)offset, (size_t)count,
-                                 (cleat_type)type, (unsigned)flags, (cl_uint)wait_count, glue_pointer(waits), &done));
-    return glue_handle(done);
-}
-
 OPENCL_NATIVE(jbyteArray, Core_build, jlong context, jlong source, jlong options, jlong program_out) {
     char *arguments = NULL;
     cleat_status status = cleat_program_build(glue_pointer(context), 0, NULL, glue_pointer(source),

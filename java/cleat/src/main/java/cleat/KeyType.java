@@ -1,6 +1,6 @@
 package cleat;
 
-/** What the keys in a device's buffer are. */
+/** What the numbers in a device's buffer are. */
 public enum KeyType {
   // In the order of C's cleat_type.
   /** {@code byte}. */
@@ -33,5 +33,11 @@ public enum KeyType {
   /** The size of one key. */
   public int byteSize() {
     return bytes;
+  }
+
+  /** C's cleat_type. */
+  @SuppressWarnings("EnumOrdinal")
+  int code() {
+    return ordinal();
   }
 }

@@ -4,10 +4,9 @@ import cleat.cl.CLException;
 import cleat.internal.Handle;
 import cleat.internal.LastChoice;
 import cleat.internal.NativeLibrary;
-import cleat.internal.Span;
-import cleat.mem.OffHeapArray;
 import java.lang.ref.Reference;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,26 +26,18 @@ record Target(@Nullable Handle engine, boolean strict) {
     };
   }
 
-  /**
-   * Sorts a valid range of a primitive array in the C library. Returns false, with every key still
-   * in the range, if the JDK has to: it needs neither our library nor a second copy of the keys.
-   */
-  boolean trySort(Object array, int from, int to, int type) {
-    if (!strict && !NativeLibrary.isAvailable()) {
-      LastChoice.inJava("the native library did not load");
-      return false;
+  void checkOpen() {
+    if (engine != null) {
+      engine.checkOpen();
     }
+  }
+
+  /** Runs a job of the C library, which is given the engine's address. */
+  void run(LongConsumer job) {
     NativeLibrary.require();
     long address = engine == null ? 0 : engine.acquire();
     try {
-      NativeJobs.sort(address, array, from, to - from, type, LastChoice.report());
-      return true;
-    } catch (CLException e) {
-      if (strict) {
-        throw e;
-      }
-      LastChoice.inJava("the JDK took over: " + e.getMessage());
-      return false;
+      job.accept(address);
     } finally {
       if (engine != null) {
         engine.release();
@@ -55,22 +46,24 @@ record Target(@Nullable Handle engine, boolean strict) {
     }
   }
 
-  /** Sorts an off-heap array where it lies. */
-  void sort(OffHeapArray keys, int type) {
-    Span span = Span.of(keys);
-    long address = engine == null ? 0 : engine.acquire();
+  /**
+   * As {@link #run}, for a sort of heap arrays. Returns false, with every key still there, if Java
+   * has to do it: that needs neither our library nor native memory.
+   */
+  boolean tryRun(LongConsumer sort) {
+    if (!strict && !NativeLibrary.isAvailable()) {
+      LastChoice.inJava("the native library did not load");
+      return false;
+    }
     try {
-      long first = span.acquireForWrite();
-      try {
-        NativeJobs.sortAt(address, first, keys.length(), type, LastChoice.report());
-      } finally {
-        span.release();
+      run(sort);
+      return true;
+    } catch (CLException e) {
+      if (strict) {
+        throw e;
       }
-    } finally {
-      if (engine != null) {
-        engine.release();
-      }
-      Reference.reachabilityFence(this);
+      LastChoice.inJava("the JDK took over: " + e.getMessage());
+      return false;
     }
   }
 }

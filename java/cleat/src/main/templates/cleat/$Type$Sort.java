@@ -167,7 +167,7 @@ final class $Type$Sort {
   // #end
 
   private static void sortNatively(Target target, $type$[] a, int from, int to) {
-    if (!target.trySort(a, from, to, $CODE$)) {
+    if (!target.tryRun(engine -> NativeJobs.sort(engine, a, from, to - from, $CODE$, LastChoice.report()))) {
       Arrays.sort(a, from, to);
     }
   }

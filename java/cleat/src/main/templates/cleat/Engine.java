@@ -13,9 +13,11 @@ import cleat.internal.opencl.Core;
 // #each
 import cleat.mem.$Type$Array;
 // #end
+import cleat.mem.OffHeapArray;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +71,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * An engine on the caller's own queue, which can sort that context's buffers between the caller's
+   * An engine on the caller's own queue, which can sort and scan that context's buffers between the caller's
    * kernels. Closing either leaves the other open.
    */
   public static Engine wrap(CLCommandQueue queue) {
@@ -129,10 +131,76 @@ public final class Engine implements AutoCloseable {
 
   /** Sorts an off-heap array or slice without a copy, as {@link Arrays#sort($type$[])} would. */
   public void sort($Type$Array a) {
-    target.sort(a, $CODE$);
+    OffHeapJobs.sort(target, a, $CODE$);
   }
 
   // #end
+
+  // #each
+  /** As {@link Cleat#argsort($type$[])}. */
+  public int[] argsort($type$[] keys) {
+    return argsort(keys, false);
+  }
+
+  /** As {@link #argsort($type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  public int[] argsort($type$[] keys, boolean descending) {
+    return HeapSorts.argsort(target, keys, descending);
+  }
+
+  // #each int long float double
+  /** As {@link Cleat#sortByKey($outer$[], $type$[])}. */
+  public void sortByKey($outer$[] keys, $type$[] payloads) {
+    sortByKey(keys, payloads, false);
+  }
+
+  /** As {@link #sortByKey($outer$[], $type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  public void sortByKey($outer$[] keys, $type$[] payloads, boolean descending) {
+    HeapSorts.sortByKey(target, keys, payloads, descending);
+  }
+
+  // #end
+
+  /** As {@link Cleat#sortSegments($type$[], int[])}. */
+  public void sortSegments($type$[] keys, int[] offsets) {
+    sortSegments(keys, offsets, false);
+  }
+
+  /** As {@link #sortSegments($type$[], int[])}, in either direction. NaNs stay last. */
+  public void sortSegments($type$[] keys, int[] offsets, boolean descending) {
+    HeapSorts.sortSegments(target, keys, offsets, descending);
+  }
+
+  // #end
+
+  /** As {@link Cleat#argsort(OffHeapArray)}. */
+  public LongArray argsort(OffHeapArray keys) {
+    return argsort(keys, false);
+  }
+
+  /** As {@link #argsort(OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  public LongArray argsort(OffHeapArray keys, boolean descending) {
+    return OffHeapJobs.argsort(target, keys, descending);
+  }
+
+  /** As {@link Cleat#sortByKey(OffHeapArray, OffHeapArray)}. */
+  public void sortByKey(OffHeapArray keys, OffHeapArray payloads) {
+    sortByKey(keys, payloads, false);
+  }
+
+  /** As {@link #sortByKey(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  public void sortByKey(OffHeapArray keys, OffHeapArray payloads, boolean descending) {
+    OffHeapJobs.sortByKey(target, keys, payloads, descending);
+  }
+
+  /** As {@link Cleat#sortSegments(OffHeapArray, OffHeapArray)}. */
+  public void sortSegments(OffHeapArray keys, OffHeapArray offsets) {
+    sortSegments(keys, offsets, false);
+  }
+
+  /** As {@link #sortSegments(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last. */
+  public void sortSegments(OffHeapArray keys, OffHeapArray offsets, boolean descending) {
+    OffHeapJobs.sortSegments(target, keys, offsets, descending);
+  }
 
   /**
    * Enqueues an ascending sort of all the keys in a buffer, in place. It does not wait, but later
@@ -164,25 +232,87 @@ public final class Engine implements AutoCloseable {
       long count,
       boolean descending,
       CLWaitable... after) {
-    Objects.checkFromIndexSize(
-        first,
-        count,
-        Objects.requireNonNull(keys, "the buffer is null").byteSize() / type.byteSize());
-    if (queue == null) {
-      throw new IllegalStateException("only an engine from Engine.wrap can sort a buffer");
+    checkHolds(keys, first, count, type.byteSize());
+    return enqueue(
+        List.of(keys), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSort(engine, raw[0], first, count, type.code(), descending, waitCount, waits));
+  }
+
+  /**
+   * Enqueues a stable argsort of a buffer's first {@code count} keys, as {@link #enqueueSort} does a sort.
+   *
+   * @param indexType {@code I32}, {@code U32}, {@code I64} or {@code U64}
+   */
+  public CLEvent enqueueArgsort(CLBuffer keys, KeyType type, CLBuffer indices, KeyType indexType, long count, boolean descending, CLWaitable... after) {
+    checkHolds(keys, 0, count, type.byteSize());
+    checkHolds(indices, 0, count, indexType.byteSize());
+    return enqueue(
+        List.of(keys, indices), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueArgsort(engine, raw[0], raw[1], count, type.code(), indexType.code(), descending, waitCount, waits));
+  }
+
+  /** Enqueues a stable sort of a buffer's first {@code count} keys, and of their payloads of any size with them. */
+  public CLEvent enqueueSortByKey(CLBuffer keys, KeyType type, CLBuffer payloads, int payloadBytes, long count, boolean descending, CLWaitable... after) {
+    if (payloadBytes < 1) {
+      throw new IllegalArgumentException("a payload cannot have " + payloadBytes + " bytes");
     }
-    @SuppressWarnings("EnumOrdinal") // KeyType is in the order of cleat_type.
-    int code = type.ordinal();
-    int flags = descending ? 1 : 0;
+    checkHolds(keys, 0, count, type.byteSize());
+    checkHolds(payloads, 0, count, payloadBytes);
+    return enqueue(
+        List.of(keys, payloads), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSortByKey(engine, raw[0], raw[1], count, type.code(), payloadBytes, descending, waitCount, waits));
+  }
+
+  /**
+   * Enqueues a sort of each of a buffer's segments. Only the device sees the offsets, so it checks them, and if one is bad it moves no key; the event completes all the same.
+   *
+   * @param offsets {@code segments + 1} of {@code I32}, {@code U32}, {@code I64} or {@code U64}
+   * @param verdict unless null, it receives a {@code long}: 0 if the keys were sorted, else 1 + the index of the first bad offset
+   */
+  public CLEvent enqueueSortSegments(CLBuffer keys, KeyType type, CLBuffer offsets, KeyType offsetType, long segments, boolean descending, @Nullable CLBuffer verdict, CLWaitable... after) {
+    long count = Objects.requireNonNull(keys, "the buffer is null").byteSize() / type.byteSize();
+    checkHolds(offsets, 1, segments, offsetType.byteSize());
+    return enqueue(
+        verdict == null ? List.of(keys, offsets) : List.of(keys, offsets, verdict), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSortSegments(engine, raw[0], count, type.code(), raw[1], segments, offsetType.code(), descending, verdict == null ? 0 : raw[2], waitCount, waits));
+  }
+
+  /** Enqueues a scan of a buffer's first {@code count} elements into {@code out}, which may be {@code in}. */
+  public CLEvent enqueueScan(CLBuffer in, KeyType type, CLBuffer out, long count, Operation operation, boolean exclusive, CLWaitable... after) {
+    checkHolds(in, 0, count, type.byteSize());
+    checkHolds(out, 0, count, type.byteSize());
+    int code = operation.code;
+    return enqueue(
+        List.of(in, out), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueScan(engine, raw[0], raw[1], count, type.code(), code, exclusive, waitCount, waits));
+  }
+
+  /**
+   * Enqueues a reduction of a buffer's first {@code count} elements.
+   *
+   * @param result receives a sum as a {@code long} or a {@code double}, and a minimum or maximum as one element
+   */
+  public CLEvent enqueueReduce(CLBuffer in, KeyType type, CLBuffer result, long count, Operation operation, CLWaitable... after) {
+    checkHolds(in, 0, count, type.byteSize());
+    checkHolds(result, 0, 1, operation == Operation.SUM ? Long.BYTES : type.byteSize());
+    int code = operation.code;
+    return enqueue(
+        List.of(in, result), after,
+        (engine, raw, waitCount, waits) -> NativeJobs.enqueueReduce(engine, raw[0], raw[1], count, type.code(), code, waitCount, waits));
+  }
+
+  private static void checkHolds(CLBuffer buffer, long first, long count, int itemBytes) {
+    long held = Objects.requireNonNull(buffer, "the buffer is null").byteSize() / itemBytes;
+    Objects.checkFromIndexSize(first, count, held);
+  }
+
+  private CLEvent enqueue(List<CLBuffer> buffers, CLWaitable[] after, CLAccess.BufferJob job) {
+    if (queue == null) {
+      throw new IllegalStateException("only an engine from Engine.wrap can work on a buffer");
+    }
     long address = handle.acquire();
     try {
-      return CLAccess.enqueue(
-          queue,
-          address,
-          keys,
-          after,
-          (engine, buffer, waitCount, waits) ->
-              Core.sort(engine, buffer, first, count, code, flags, waitCount, waits));
+      return CLAccess.enqueue(queue, address, buffers, after, job);
     } finally {
       handle.release();
       Reference.reachabilityFence(target);

@@ -39,6 +39,8 @@ class LoadingTest {
         try {
           if (arg.equals("open")) {
             Cleat.open("host").close();
+          } else if (arg.equals("family")) {
+            SortFamilyTest.checkFamily(Cleat.class, Element.DOUBLE, List.of(Element.INT), 500);
           } else {
             sort(Cleat.class, Integer.parseInt(arg));
             System.out.println("sorted on " + Cleat.lastChoice().engine());
@@ -181,7 +183,7 @@ class LoadingTest {
   @Test
   void withoutNativesTheJdkSortsAndThatIsLoggedOnce() throws Exception {
     jvm.classes(classesWithoutNatives()).option("-Dcleat.library.path=" + folder.resolve("none"));
-    String output = jvm.run(Sorts.class, "10000", "20000", "open");
+    String output = jvm.run(Sorts.class, "10000", "20000", "family", "open");
     assertThat(output).containsOnlyOnce(FALLING_BACK).containsOnlyOnce("refused");
     assertThat(output.substring(output.indexOf("refused")))
         .containsSubsequence(

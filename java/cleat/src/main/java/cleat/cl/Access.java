@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.CLAccess;
 import cleat.internal.Handle;
 import cleat.internal.opencl.OpenCL;
+import java.util.List;
 import java.util.Objects;
 
 /** This package's side of {@link CLAccess}. */
@@ -52,13 +53,13 @@ final class Access implements CLAccess.Provider {
   public CLEvent enqueue(
       CLCommandQueue queue,
       long engine,
-      CLBuffer buffer,
+      List<CLBuffer> buffers,
       CLWaitable[] after,
       CLAccess.BufferJob job) {
     try (Command c = new Command(queue, after)) {
-      long memory = c.use(buffer, "the buffer");
+      long[] memory = buffers.stream().mapToLong(buffer -> c.use(buffer, "the buffer")).toArray();
       if (c.gates.endangerOthers()) {
-        return c.detour(buffer, () -> await(job.enqueue(queue.engine(), memory, 0, 0)));
+        return c.detour(buffers, () -> await(job.enqueue(queue.engine(), memory, 0, 0)));
       }
       long trigger = c.pause();
       c.waitOnly(trigger);

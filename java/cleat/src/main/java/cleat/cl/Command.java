@@ -136,9 +136,11 @@ final class Command extends Call {
    * Ends a command whose work is a blocking {@code task} on private queues. This queue pauses for
    * it, and stays open with its context and {@code memory} until it has run.
    */
-  CLEvent detour(CLResource memory, Runnable task) {
+  CLEvent detour(List<? extends CLResource> memory, Runnable task) {
     long trigger = pause();
-    List<CLObject> needed = List.of(memory, owner, owner.context);
+    List<CLObject> needed = new ArrayList<>(memory);
+    needed.add(owner);
+    needed.add(owner.context);
     use(owner.context);
     needed.forEach(CLObject::acquireAgain);
     thenOnHost(trigger, task, () -> needed.forEach(CLObject::release));

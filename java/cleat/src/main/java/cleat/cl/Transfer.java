@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.Handle;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 
@@ -135,7 +136,7 @@ final class Transfer {
         return c.emptyEvent();
       }
       if (offset >= 0 && host.bytes >= MIN_PIPED_PENDING_BYTES && host instanceof ArrayData array) {
-        return c.detour(memory, () -> pipe(queue, array));
+        return c.detour(List.of(memory), () -> pipe(queue, array));
       }
       long address = host.acquire();
       // The commands and copies that still need the memory are the uses of this handle.

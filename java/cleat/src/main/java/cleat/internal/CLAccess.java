@@ -6,6 +6,7 @@ import cleat.cl.CLContext;
 import cleat.cl.CLEvent;
 import cleat.cl.CLObject;
 import cleat.cl.CLWaitable;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public final class CLAccess {
 
   /** Enqueues a job of the C library on an engine's queue, and returns its event. */
   public interface BufferJob {
-    long enqueue(long engine, long buffer, int waitCount, long waits);
+    long enqueue(long engine, long[] buffers, int waitCount, long waits);
   }
 
   /** Implemented in cleat.cl, and installed before any of its objects exists. */
@@ -38,7 +39,7 @@ public final class CLAccess {
         RawTransfer body);
 
     CLEvent enqueue(
-        CLCommandQueue queue, long engine, CLBuffer buffer, CLWaitable[] after, BufferJob job);
+        CLCommandQueue queue, long engine, List<CLBuffer> buffers, CLWaitable[] after, BufferJob job);
   }
 
   private static volatile @Nullable Provider provider;
@@ -87,9 +88,9 @@ public final class CLAccess {
     providerFor(queue, "the queue is null").transfer(queue, buffer, offset, bytes, toDevice, body);
   }
 
-  /** Checks the buffer and the events, and runs the job. {@code engine} wraps {@code queue}. */
+  /** Checks the buffers and the events, and runs the job. {@code engine} wraps {@code queue}. */
   public static CLEvent enqueue(
-      CLCommandQueue queue, long engine, CLBuffer buffer, CLWaitable[] after, BufferJob job) {
-    return providerFor(queue, "the queue is null").enqueue(queue, engine, buffer, after, job);
+      CLCommandQueue queue, long engine, List<CLBuffer> buffers, CLWaitable[] after, BufferJob job) {
+    return providerFor(queue, "the queue is null").enqueue(queue, engine, buffers, after, job);
   }
 }

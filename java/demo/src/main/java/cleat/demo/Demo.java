@@ -20,6 +20,7 @@ public final class Demo {
         new SortStep(engine).sortFile(Path.of(args[0]), args[1]);
       } else {
         new SortStep(engine).sortGenerated();
+        new SortStep(engine).orderGenerated();
         new MatchStep(engine).matchGenerated();
         KernelStep.run();
       }

@@ -5,11 +5,13 @@ import cleat.Engine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Times {@code Cleat.sort} and {@code Arrays.sort} on the same keys, and compares the results. */
 final class SortStep {
@@ -31,6 +33,17 @@ final class SortStep {
     }
   }
 
+  /** The JDK has no argsort of primitives, so its side is the usual sort of boxed indices. */
+  void orderGenerated() {
+    double[] keys = new SplittableRandom(1).doubles(1 << 18).toArray();
+    printHeading("indices by random doubles, stably", "Stream.sorted", "Cleat.argsort");
+    compare(
+        keys.length,
+        () -> new int[1][],
+        result -> result[0] = engine.argsort(keys),
+        result -> result[0] = IntStream.range(0, keys.length).boxed().sorted(Comparator.comparingDouble(i -> keys[i])).mapToInt(i -> i).toArray());
+  }
+
   void sortFile(Path npy, String name) throws IOException {
     NumberFile file = NumberFile.read(npy);
     long[] bits = file.shuffledBits();
@@ -48,10 +61,14 @@ final class SortStep {
   }
 
   private static void printHeading(String keys) {
+    printHeading(keys, "Arrays.sort", "Cleat.sort");
+  }
+
+  private static void printHeading(String keys, String jdk, String ours) {
     System.out.printf("%nSorting %s%n%n", keys);
     System.out.printf(
         "%12s  %14s  %14s  %8s  %-6s  %s%n",
-        "keys", "Arrays.sort", "Cleat.sort", "speed-up", "result", "engine");
+        "keys", jdk, ours, "speed-up", "result", "engine");
   }
 
   private <A> void compare(int count, Supplier<A> fresh, Consumer<A> ours, Consumer<A> jdk) {
@@ -90,7 +107,7 @@ final class SortStep {
     sort.accept(keys);
     long nanos = System.nanoTime() - start;
     if (!Objects.deepEquals(keys, expected)) {
-      throw new AssertionError("a result differs from Arrays.sort's: " + Cleat.lastChoice());
+      throw new AssertionError("a result differs from the JDK's: " + Cleat.lastChoice());
     }
     return Math.max(1, nanos);
   }

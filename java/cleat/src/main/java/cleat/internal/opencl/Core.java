@@ -35,17 +35,6 @@ public final class Core {
       int count,
       boolean toDevice);
 
-  /** As cleat_sort_buffer. Returns the event. */
-  public static native long sort(
-      long engine,
-      long buffer,
-      long offset,
-      long count,
-      int type,
-      int flags,
-      int waitCount,
-      long waits);
-
   /** As cleat_program_build, for all of the context's devices. Returns the argument table. */
   public static native byte[] build(long context, long source, long options, long programOut);
 
