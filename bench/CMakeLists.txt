@@ -21,6 +21,10 @@ add_executable(bench_segments_host segments_host.cc)
 target_compile_features(bench_segments_host PRIVATE cxx_std_17)
 target_link_libraries(bench_segments_host PRIVATE cleat)
 
+add_executable(bench_sort_huge sort_huge.cc)
+target_compile_features(bench_sort_huge PRIVATE cxx_std_17)
+target_link_libraries(bench_sort_huge PRIVATE cleat Threads::Threads)
+
 add_executable(bench_pinned_transfer pinned_transfer.cc)
 target_compile_features(bench_pinned_transfer PRIVATE cxx_std_17)
 target_include_directories(bench_pinned_transfer SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
