@@ -115,6 +115,35 @@ TEST(pieces_shrink_when_memory_runs_out_part_way) {
     cleat_engine_close(engine);
 }
 
+/* Empty and short segments, more of them than fit a piece, and two that are longer than one. */
+static size_t make_offsets(int32_t *offsets) {
+    uint64_t seed = 5;
+    size_t segments = 0;
+    for (offsets[0] = 3; offsets[segments] < COUNT - 1000; segments++) {
+        uint64_t most = segments < 6000 ? 2 : segments < 12000 ? 4 : 900;
+        bool is_long = segments == 7000 || segments == 7001;
+        offsets[segments + 1] = offsets[segments] + (is_long ? 25000 : (int32_t)(next_random(&seed) % most));
+    }
+    return segments;
+}
+
+TEST(segments_past_the_cap_are_sorted_and_survive_a_failure) {
+    static int32_t offsets[COUNT];
+    size_t segments = make_offsets(offsets);
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_BELL, 6);
+    memcpy(keys, input, sizeof keys);
+    cleat_engine *engine = open_capped(sizeof keys / 3);
+    fake_gpu_fail(FAKE_READ, 6, FAKE_LOSE, CL_DEVICE_NOT_AVAILABLE);
+    assert_int_equal(cleat_sort_segments(engine, keys, COUNT, CLEAT_F32, offsets, segments, CLEAT_I32, 0), CLEAT_ERROR_DRIVER);
+    fake_gpu_heal();
+    assert_ok(cleat_sort_segments(engine, keys, COUNT, CLEAT_F32, offsets, segments, CLEAT_I32, CLEAT_DESCENDING));
+    for (const int32_t *at = offsets; at < offsets + segments; at++)
+        assert_null(sort_mismatch(input + *at, keys + *at, (size_t)(at[1] - *at), CLEAT_F32, CLEAT_DESCENDING));
+    assert_memory_equal(keys, input, offsets[0] * sizeof *keys);
+    assert_memory_equal(keys + offsets[segments], input + offsets[segments], (COUNT - offsets[segments]) * sizeof *keys);
+    cleat_engine_close(engine);
+}
+
 int main(void) {
     require_fake_gpu();
     const struct CMUnitTest tests[] = {
@@ -125,6 +154,7 @@ int main(void) {
         gpu_test(a_device_that_shares_memory_sorts_in_pieces),
         gpu_test(a_gpu_that_is_lost_at_any_piece_costs_no_key),
         gpu_test(pieces_shrink_when_memory_runs_out_part_way),
+        gpu_test(segments_past_the_cap_are_sorted_and_survive_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -145,6 +145,7 @@ cleat_status cleat_sort_in_pieces(const cleat_piecewise_sort *sort) {
     all->column_count = sort->payloads.item_bytes ? 2 : 1;
     all->size =
         cleat_piece_size_for(sort->device, sort->request.count, sort->keys.item_bytes, sort->payloads.item_bytes);
+    all->size.keys = cleat_max(cleat_min(all->size.keys, cleat_divide_up(sort->request.count, 2)), all->size.least_keys);
     cleat_status status = sort_twice(all);
     for (size_t i = 0; i < all->column_count; i++)
         cleat_free_bulk(all->copies[i], bytes_of(all, i));

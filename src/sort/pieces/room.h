@@ -15,7 +15,7 @@ typedef struct cleat_piece_size {
     size_t keys, least_keys;
 } cleat_piece_size;
 
-/* For a sort of `count` keys that does not fit whole. */
+/* No more than `count`, but for the least size. */
 cleat_piece_size cleat_piece_size_for(const cleat_device *device, size_t count, size_t key_bytes, size_t payload_bytes);
 
 /* After a piece has ended with `status`: whether it is worth another try at the size that this leaves. */

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "sort/choice.h"
+#include "sort/pieces/batches.h"
 #include "sort/segments/device_segments.h"
 #include "sort/segments/host_segments.h"
 #include "sort/segments/offsets.h"
@@ -47,7 +48,7 @@ static cleat_status sort_on_host(const void *context, unsigned threads) {
 
 static cleat_status sort_on_device(const void *context, cleat_device *device, unsigned threads) {
     const segment_sort *sort = context;
-    return cleat_device_sort_segments(device, &sort->keys.accessor, sort->offsets, sort->request, threads);
+    return cleat_device_sort_any_segments(device, &sort->keys.accessor, sort->offsets, sort->request, threads);
 }
 
 /* Segments of every class, and some that take several passes. */
