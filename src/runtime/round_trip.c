@@ -1,5 +1,8 @@
 #include "runtime/round_trip.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "base/accessor.h"
 #include "base/arithmetic.h"
 #include "base/clock.h"
@@ -7,6 +10,8 @@
 #include "runtime/driver.h"
 #include "runtime/pool.h"
 #include "runtime/transfer.h"
+
+enum { PINNED_AT_ONCE_BYTES = 32 << 20 };
 
 /* What one array holds during a trip. */
 typedef struct berth {
@@ -25,14 +30,30 @@ typedef struct trip {
     berth berths[CLEAT_MOST_CARGO];
 } trip;
 
-static cleat_status allocate_snapshot(const cleat_device *device, size_t *pinned_bytes, berth *array) {
+static cleat_status create_record(cleat_device *device, void **state) {
+    (void)device;
+    *state = cleat_allocate_zeroed(1, sizeof(atomic_size_t));
+    return *state ? CLEAT_OK : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a round trip");
+}
+
+/* Pinning takes several times as long as a trip without it, so a large trip gets it only if one like it came before. */
+static bool repays_pinning(cleat_device *device, size_t bytes) {
+    static const cleat_module LARGEST_TRIP = {create_record, free};
+    void *state;
+    if (bytes <= PINNED_AT_ONCE_BYTES || cleat_device_module(device, &LARGEST_TRIP, &state) != CLEAT_OK)
+        return true;
+    atomic_size_t *largest_bytes = state;
+    size_t before = *largest_bytes;
+    *largest_bytes = cleat_max(before, bytes);
+    return bytes <= before + before / 8;
+}
+
+/* Pins it if that leaves room, within `*pinnable_bytes`, for the download's slots, which need it more. */
+static cleat_status allocate_snapshot(const cleat_device *device, size_t *pinnable_bytes, berth *array) {
     size_t bytes = array->cargo.bytes;
-    /* The download's slots need pinned memory more than the snapshot does. */
-    bool is_pinned =
-        !device->traits.shares_host_memory &&
-        *pinned_bytes + bytes + cleat_min(bytes, CLEAT_STAGING_BYTES) <= cleat_pool_limit(device->pinned) &&
+    bool is_pinned = bytes + cleat_min(bytes, CLEAT_STAGING_BYTES) <= *pinnable_bytes &&
         cleat_pool_take(device->pinned, bytes, NULL, &array->pinned) == CLEAT_OK;
-    *pinned_bytes += is_pinned ? bytes : 0;
+    *pinnable_bytes -= is_pinned ? bytes : 0;
     array->snapshot = is_pinned ? array->pinned->host : cleat_allocate_bulk(bytes);
     if (!array->snapshot)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a copy of %zu bytes", bytes);
@@ -47,11 +68,11 @@ static cleat_status allocate(trip *job) {
 
     /* On a device that shares the host's memory, a result is whole before the first byte of it is copied. */
     bool may_fail_later = !device->traits.shares_host_memory;
-    size_t pinned_bytes = 0;
+    size_t pinnable_bytes = may_fail_later && repays_pinning(device, job->bytes) ? cleat_pool_limit(device->pinned) : 0;
     for (size_t i = job->count; i-- > 0 && status == CLEAT_OK;) {
         const cleat_cargo *cargo = &job->berths[i].cargo;
         if (may_fail_later && cargo->to && cargo->to == cargo->from)
-            status = allocate_snapshot(device, &pinned_bytes, &job->berths[i]);
+            status = allocate_snapshot(device, &pinnable_bytes, &job->berths[i]);
         may_fail_later |= cargo->to != NULL;
     }
     return status;

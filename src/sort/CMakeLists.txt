@@ -5,7 +5,7 @@ set(shared ../primitives/kernels/group.cl kernels/layout.h kernels/keys.cl kerne
 cleat_embed(cleat_sort_tile_source ${shared} kernels/tile_sort.cl kernels/sample.cl kernels/finish.cl kernels/merge.cl)
 cleat_embed(cleat_sort_partition_source ${shared} kernels/partition.cl kernels/plan.cl)
 
-target_sources(cleat_objects PRIVATE model.c request.c)
+target_sources(cleat_objects PRIVATE experience.c model.c request.c)
 
 add_subdirectory(host)
 add_subdirectory(pieces)

@@ -2,54 +2,61 @@
 
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/error.h"
-#include "sort/model.h"
+#include "sort/experience.h"
 
 /* Below this no GPU repays its launches and transfers. */
-enum { LEAST_GPU_KEYS = 1 << 17 };
+enum { LEAST_GPU_KEYS = 1 << 14 };
 
-/* The GPU to sort on, or NULL for the host, with the reason for either. */
-static cleat_device *choose(cleat_engine *engine, const cleat_sort_job *job, const char **reason) {
-    if (cleat_type_size(job->request.type) < 4) {
-        *reason = "the host counts 8- and 16-bit keys sooner than they could be moved";
-        return NULL;
+typedef struct choice {
+    cleat_device *gpu; /* NULL for the host */
+    const char *reason;
+    cleat_experience *known; /* NULL while no GPU is awake */
+    cleat_sort_times model;
+} choice;
+
+static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned threads) {
+    static const char *const HOST_IS_FASTER = "the host's threads sort these keys sooner than they could be moved";
+    choice made = {.model = cleat_sort_model(job, threads, NULL)};
+    double saving_ns = made.model.host_ns - made.model.gpu_ns;
+    if (!cleat_engine_worth_waking(engine, saving_ns > 0 ? (uint64_t)saving_ns : 0)) {
+        made.reason = saving_ns > 0 ? "no GPU is awake, and the work so far would not repay looking for one" : HOST_IS_FASTER;
+        return made;
     }
-    if (job->request.count < LEAST_GPU_KEYS) {
-        *reason = "too few keys to repay a GPU";
-        return NULL;
+    cleat_device *gpu;
+    if (cleat_engine_device(engine, &gpu) != CLEAT_OK || !(made.known = cleat_experience_of(gpu, job->kind)))
+        return (choice){.reason = cleat_last_error()};
+
+    made.model = cleat_sort_model(job, threads, gpu);
+    cleat_sort_times expected = cleat_experience_expect(made.known, made.model);
+    if (expected.host_ns <= expected.gpu_ns) {
+        made.reason = HOST_IS_FASTER;
+    } else if (cleat_device_trust(gpu, job->self_test) != CLEAT_OK) {
+        made.reason = cleat_last_error();
+    } else {
+        made.gpu = gpu;
+        made.reason = "the GPU is faster at this size, transfers included";
     }
-    double saving = cleat_sort_saving_ns(job, cleat_engine_threads(engine));
-    cleat_device *device = NULL;
-    if (saving <= 0)
-        *reason = "the host's threads sort these keys sooner than they could be moved";
-    else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
-        *reason = "no GPU is awake, and the work so far would not repay looking for one";
-    else if (cleat_engine_device(engine, &device) != CLEAT_OK || cleat_device_trust(device, job->self_test) != CLEAT_OK)
-        *reason = cleat_last_error();
-    else {
-        *reason = "the GPU is faster at this size, transfers included";
-        return device;
-    }
-    return NULL;
+    return made;
 }
 
-static cleat_status run_anywhere(cleat_engine *engine, const cleat_sort_job *job) {
-    unsigned threads = cleat_engine_threads(engine);
-    const char *reason;
-    cleat_device *gpu = choose(engine, job, &reason);
-    if (gpu && job->finish_monotonic && job->finish_monotonic(job->context)) {
+static cleat_status run_anywhere(cleat_engine *engine, const cleat_sort_job *job, unsigned threads) {
+    choice made = choose(engine, job, threads);
+    if (made.gpu && job->finish_monotonic && job->finish_monotonic(job->context)) {
         cleat_record_choice(NULL, "the keys were in order, or in reverse order");
         return CLEAT_OK;
     }
-    cleat_record_choice(gpu, reason);
-    if (gpu) {
-        cleat_status status = job->on_device(job->context, gpu, threads);
-        if (status == CLEAT_OK || status == CLEAT_ERROR_CALLBACK)
-            return status;
-        char failure[256];
-        (void)snprintf(failure, sizeof failure, "the GPU could not take the keys: %s", cleat_last_error());
-        cleat_record_choice(NULL, failure);
-    }
+    cleat_record_choice(made.gpu, made.reason);
+    uint64_t start_ns = cleat_now_ns();
+    cleat_status status = made.gpu ? job->on_device(job->context, made.gpu, threads) : job->on_host(job->context, threads);
+    if (status == CLEAT_OK && made.known)
+        cleat_experience_add(made.known, made.model, made.gpu, (double)(cleat_now_ns() - start_ns));
+    if (!made.gpu || status == CLEAT_OK || status == CLEAT_ERROR_CALLBACK)
+        return status;
+    char failure[256];
+    (void)snprintf(failure, sizeof failure, "the GPU could not take the keys: %s", cleat_last_error());
+    cleat_record_choice(NULL, failure);
     return job->on_host(job->context, threads);
 }
 
@@ -62,9 +69,14 @@ cleat_status cleat_sort_run(cleat_engine *engine, const cleat_sort_job *job) {
         cleat_record_choice(device, "fewer than two keys");
         return job->kind == CLEAT_SORT_INDICES && job->request.count ? job->on_host(job->context, 1) : CLEAT_OK;
     }
-    if (cleat_engine_kind_of(engine) == CLEAT_ENGINE_AUTO)
-        return run_anywhere(engine, job);
-    cleat_record_choice(device, "it was asked for");
     unsigned threads = cleat_engine_threads(engine);
+    if (cleat_engine_kind_of(engine) != CLEAT_ENGINE_AUTO)
+        cleat_record_choice(device, "it was asked for");
+    else if (cleat_type_size(job->request.type) < 4)
+        cleat_record_choice(NULL, "the host counts 8- and 16-bit keys sooner than they could be moved");
+    else if (job->request.count < LEAST_GPU_KEYS)
+        cleat_record_choice(NULL, "too few keys to repay a GPU");
+    else
+        return run_anywhere(engine, job, threads);
     return device ? job->on_device(job->context, device, threads) : job->on_host(job->context, threads);
 }

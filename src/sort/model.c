@@ -13,7 +13,8 @@ static const double FRESH_PAGES_NS_PER_BYTE = 0.1;
 static const double GPU_NS_PER_BYTE = 0.005;
 static const double GPU_FIXED_NS = 150e3;
 
-double cleat_sort_saving_ns(const cleat_sort_job *job, unsigned threads) {
+cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, const cleat_device *device) {
+(void)device;
     double count = (double)job->request.count;
     double bytes = count * (double)(cleat_type_size(job->request.type) + job->payload_bytes);
     double speed_up = cleat_speed_up(fmin(threads, fmax(1, bytes / CLEAT_PIECE_BYTES)));
@@ -21,5 +22,5 @@ double cleat_sort_saving_ns(const cleat_sort_job *job, unsigned threads) {
     double halvings = log2(fmax(2, count / fmax(1, (double)job->segments)));
     double host = HOST_NS_PER_BYTE_AND_HALVING[cleat_cpu_isa()] * halvings / speed_up;
     double gpu = 2 * cleat_transfer_ns_per_byte(speed_up) + GPU_NS_PER_BYTE;
-    return bytes * (host + (job->movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0) - gpu) - GPU_FIXED_NS;
+    return (cleat_sort_times){bytes * (host + (job->movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0)), bytes * gpu + GPU_FIXED_NS};
 }

@@ -4,7 +4,11 @@
 
 #include "sort/choice.h"
 
-/* How much sooner a warm GPU would finish than the host. Negative if later. */
-double cleat_sort_saving_ns(const cleat_sort_job *job, unsigned threads);
+typedef struct cleat_sort_times {
+    double host_ns, gpu_ns;
+} cleat_sort_times;
+
+/* For uniform keys, and a GPU that is awake. `gpu` is NULL while it is not known. */
+cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, const cleat_device *gpu);
 
 #endif

@@ -84,9 +84,12 @@ static cleat_status test_wide_keys(cleat_device *device, bool *right) {
     return self_test(device, CLEAT_F64, right);
 }
 
+/* Naming every field spares a short sort the clearing of the job, and a copy that waits on recent stores. */
 static cleat_status sort_host_keys(cleat_engine *engine, const key_sort *sort) {
     cleat_sort_job job = {.kind = CLEAT_SORT_KEYS,
-                          .request = sort->request,
+                          .request = {sort->request.count, sort->request.type, sort->request.descending},
+                          .payload_bytes = 0,
+                          .segments = 0,
                           .movable = !sort->keys.memory,
                           .context = sort,
                           .on_host = sort_on_host,

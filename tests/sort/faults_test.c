@@ -5,6 +5,7 @@
 #include "base/accessor.h"
 #include "runtime/driver.h"
 #include "runtime/fake_gpu/fixture.h"
+#include "sort/experience.h"
 #include "support/keys.h"
 
 /* Several chunks of a transfer, more than the self-test of `auto` takes, and enough for `auto` to prefer a GPU to one
@@ -48,6 +49,31 @@ TEST(auto_wakes_the_gpu_only_after_repeated_work) {
     for (int job = 0; job < 2000 && fake_gpu_calls(FAKE_ANY) == 0; job++)
         assert_ok(sort_input(engine));
     expect_sort_on(engine, FAKE_GPU_NAME, "faster");
+    cleat_engine_close(engine);
+}
+
+/* How many of 1,000 jobs go to the GPU, if each place takes so many times what the model says. */
+static int jobs_on_gpu(cleat_experience *known, double host_factor, double gpu_factor) {
+    cleat_sort_times model = {.host_ns = 3e6, .gpu_ns = 1e6};
+    int count = 0;
+    for (int job = 0; job < 1000; job++) {
+        cleat_sort_times expected = cleat_experience_expect(known, model);
+        bool on_gpu = expected.gpu_ns < expected.host_ns;
+        double stall = job % 50 == 0 ? 100 : 1;
+        cleat_experience_add(known, model, on_gpu, stall * (on_gpu ? model.gpu_ns * gpu_factor : model.host_ns * host_factor));
+        count += on_gpu;
+    }
+    return count;
+}
+
+TEST(auto_leaves_a_gpu_that_proves_slow_and_returns_when_it_is_not) {
+    cleat_engine *engine;
+    cleat_device *gpu = open_gpu(&engine);
+    cleat_experience *known = cleat_experience_of(gpu, CLEAT_SORT_KEYS);
+    assert_int_equal(jobs_on_gpu(known, 1, 1), 1000);
+    assert_in_range(jobs_on_gpu(known, 1, 20), 1, 30);
+    assert_int_equal(jobs_on_gpu(cleat_experience_of(gpu, CLEAT_SORT_PAIRS), 1, 1), 1000);
+    assert_in_range(jobs_on_gpu(known, 1, 1), 800, 1000);
     cleat_engine_close(engine);
 }
 
@@ -158,6 +184,7 @@ int main(void) {
     memcpy(sorted, keys, sizeof sorted);
     const struct CMUnitTest tests[] = {
         gpu_test(auto_wakes_the_gpu_only_after_repeated_work),
+        gpu_test(auto_leaves_a_gpu_that_proves_slow_and_returns_when_it_is_not),
         gpu_test(a_named_gpu_that_fails_keeps_the_keys_and_recovers),
         gpu_test(any_allocation_or_creation_may_fail),
         gpu_test(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download),
