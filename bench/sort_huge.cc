@@ -74,6 +74,6 @@ int main(int argc, char **argv) {
     std::string group = "Host memory, transfers included", work = std::to_string(count / 1'000'000) + "M uniform u32, ";
     bench::Times host = time_sort("host", 0, keys, count);
     bench::report(group, work + "GPU", time_sort(device, 0, keys, count), "the host", host, 0);
-    bench::report(group, work + "GPU capped at a quarter of them", time_sort(device, bytes / 4, keys, count), "the host",
-                  host, 0);
+    bench::report(group, work + "GPU capped at a quarter of them", time_sort(device, bytes / 4, keys, count),
+                  "the host", host, 0);
 }

@@ -9,7 +9,7 @@
 #define CLEAT_DESCENDING 1u
 
 /* Sorts `count` keys in place; they must be aligned to their size. Thread-safe.
- * After a failure the keys are all still there, in some order. */
+ * Keys that a device cannot hold are sorted in pieces. After a failure the keys are all still there, in some order. */
 CLEAT_API cleat_status cleat_sort(cleat_engine *engine, void *keys, size_t count, cleat_type type, unsigned flags);
 
 /* As cleat_sort, for keys behind an accessor. It takes one copy of them in native memory.

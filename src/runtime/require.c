@@ -21,8 +21,10 @@ cleat_status cleat_require_memory(const char *name, const void *memory, size_t c
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL, with a count of %zu", name, count);
     if (count && (uintptr_t)memory & (alignment - 1))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the %s at %p are not aligned to %zu bytes", name, memory, alignment);
-    if (data)
-        *data = (cleat_host_data){(void *)memory, cleat_accessor_of((void *)memory)};
+    if (data) {
+        data->memory = (void *)memory;
+        data->accessor = cleat_accessor_of(data->memory);
+    }
     return CLEAT_OK;
 }
 

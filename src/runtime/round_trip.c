@@ -52,7 +52,7 @@ static bool repays_pinning(cleat_device *device, size_t bytes) {
 static cleat_status allocate_snapshot(const cleat_device *device, size_t *pinnable_bytes, berth *array) {
     size_t bytes = array->cargo.bytes;
     bool is_pinned = bytes + cleat_min(bytes, CLEAT_STAGING_BYTES) <= *pinnable_bytes &&
-        cleat_pool_take(device->pinned, bytes, NULL, &array->pinned) == CLEAT_OK;
+                     cleat_pool_take(device->pinned, bytes, NULL, &array->pinned) == CLEAT_OK;
     *pinnable_bytes -= is_pinned ? bytes : 0;
     array->snapshot = is_pinned ? array->pinned->host : cleat_allocate_bulk(bytes);
     if (!array->snapshot)

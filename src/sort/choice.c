@@ -21,7 +21,8 @@ static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned t
     choice made = {.model = cleat_sort_model(job, threads, NULL)};
     double saving_ns = made.model.host_ns - made.model.gpu_ns;
     if (!cleat_engine_worth_waking(engine, saving_ns > 0 ? (uint64_t)saving_ns : 0)) {
-        made.reason = saving_ns > 0 ? "no GPU is awake, and the work so far would not repay looking for one" : HOST_IS_FASTER;
+        made.reason =
+            saving_ns > 0 ? "no GPU is awake, and the work so far would not repay looking for one" : HOST_IS_FASTER;
         return made;
     }
     cleat_device *gpu;
@@ -49,7 +50,8 @@ static cleat_status run_anywhere(cleat_engine *engine, const cleat_sort_job *job
     }
     cleat_record_choice(made.gpu, made.reason);
     uint64_t start_ns = cleat_now_ns();
-    cleat_status status = made.gpu ? job->on_device(job->context, made.gpu, threads) : job->on_host(job->context, threads);
+    cleat_status status =
+        made.gpu ? job->on_device(job->context, made.gpu, threads) : job->on_host(job->context, threads);
     if (status == CLEAT_OK && made.known)
         cleat_experience_add(made.known, made.model, made.gpu, (double)(cleat_now_ns() - start_ns));
     if (!made.gpu || status == CLEAT_OK || status == CLEAT_ERROR_CALLBACK)

@@ -14,7 +14,7 @@ static const double GPU_NS_PER_BYTE = 0.005;
 static const double GPU_FIXED_NS = 150e3;
 
 cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, const cleat_device *device) {
-(void)device;
+    (void)device;
     double count = (double)job->request.count;
     double bytes = count * (double)(cleat_type_size(job->request.type) + job->payload_bytes);
     double speed_up = cleat_speed_up(fmin(threads, fmax(1, bytes / CLEAT_PIECE_BYTES)));
@@ -22,5 +22,6 @@ cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, c
     double halvings = log2(fmax(2, count / fmax(1, (double)job->segments)));
     double host = HOST_NS_PER_BYTE_AND_HALVING[cleat_cpu_isa()] * halvings / speed_up;
     double gpu = 2 * cleat_transfer_ns_per_byte(speed_up) + GPU_NS_PER_BYTE;
-    return (cleat_sort_times){bytes * (host + (job->movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0)), bytes * gpu + GPU_FIXED_NS};
+    return (cleat_sort_times){bytes * (host + (job->movable ? 2 * copy + FRESH_PAGES_NS_PER_BYTE : 0)),
+                              bytes * gpu + GPU_FIXED_NS};
 }

@@ -11,7 +11,7 @@
 #include "sort/choice.h"
 #include "sort/device/device_sort.h"
 #include "sort/host/host_sort.h"
-#include "sort/pieces/pieces.h"
+#include "sort/pieces/any_size.h"
 
 /* So few bytes behind an accessor are sorted on the stack. */
 enum { STACK_COPY_BYTES = 8192 };

@@ -60,7 +60,8 @@ static int jobs_on_gpu(cleat_experience *known, double host_factor, double gpu_f
         cleat_sort_times expected = cleat_experience_expect(known, model);
         bool on_gpu = expected.gpu_ns < expected.host_ns;
         double stall = job % 50 == 0 ? 100 : 1;
-        cleat_experience_add(known, model, on_gpu, stall * (on_gpu ? model.gpu_ns * gpu_factor : model.host_ns * host_factor));
+        cleat_experience_add(known, model, on_gpu,
+                             stall * (on_gpu ? model.gpu_ns * gpu_factor : model.host_ns * host_factor));
         count += on_gpu;
     }
     return count;

@@ -115,6 +115,45 @@ TEST(pieces_shrink_when_memory_runs_out_part_way) {
     cleat_engine_close(engine);
 }
 
+/* A payload is its key's place in the input, and then as much of that key as there is room for. */
+static void make_payload(char *to, size_t bytes, uint32_t place) {
+    memcpy(to, &place, sizeof place);
+    memcpy(to + sizeof place, &input[place], bytes - sizeof place);
+}
+
+static void expect_pairs(cleat_engine *engine, size_t bytes, const uint32_t *order) {
+    static char payloads[COUNT * 8];
+    memcpy(keys, input, sizeof keys);
+    for (uint32_t i = 0; i < COUNT; i++)
+        make_payload(payloads + i * bytes, bytes, i);
+    /* Ever later failures, each of which leaves the next attempt its input. */
+    for (unsigned nth = 3;; nth += 11) {
+        fake_gpu_fail(FAKE_READ, nth, FAKE_LOSE, CL_DEVICE_NOT_AVAILABLE);
+        cleat_status status = cleat_sort_by_key(engine, keys, payloads, COUNT, CLEAT_F32, bytes, CLEAT_DESCENDING);
+        assert_int_equal(status, fake_gpu_heal() ? CLEAT_ERROR_DRIVER : CLEAT_OK);
+        if (status == CLEAT_OK)
+            break;
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        char expected[8];
+        make_payload(expected, bytes, order[i]);
+        assert_memory_equal(&keys[i], &input[order[i]], sizeof *keys);
+        assert_memory_equal(payloads + i * bytes, expected, bytes);
+    }
+}
+
+TEST(stable_sorts_past_the_cap_stay_stable_through_failures) {
+    static uint32_t order[COUNT], indices[COUNT];
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_EXTREMES, 7);
+    assert_ok(cleat_host_argsort(input, order, sizeof *order, COUNT, CLEAT_F32, true, CLEAT_ISA_PORTABLE, 1));
+    cleat_engine *engine = open_capped(2 * sizeof keys);
+    assert_ok(cleat_argsort(engine, input, indices, COUNT, CLEAT_F32, CLEAT_U32, CLEAT_DESCENDING));
+    assert_memory_equal(indices, order, sizeof order);
+    expect_pairs(engine, 4, order);
+    expect_pairs(engine, 7, order);
+    cleat_engine_close(engine);
+}
+
 /* Empty and short segments, more of them than fit a piece, and two that are longer than one. */
 static size_t make_offsets(int32_t *offsets) {
     uint64_t seed = 5;
@@ -134,13 +173,15 @@ TEST(segments_past_the_cap_are_sorted_and_survive_a_failure) {
     memcpy(keys, input, sizeof keys);
     cleat_engine *engine = open_capped(sizeof keys / 3);
     fake_gpu_fail(FAKE_READ, 6, FAKE_LOSE, CL_DEVICE_NOT_AVAILABLE);
-    assert_int_equal(cleat_sort_segments(engine, keys, COUNT, CLEAT_F32, offsets, segments, CLEAT_I32, 0), CLEAT_ERROR_DRIVER);
+    assert_int_equal(cleat_sort_segments(engine, keys, COUNT, CLEAT_F32, offsets, segments, CLEAT_I32, 0),
+                     CLEAT_ERROR_DRIVER);
     fake_gpu_heal();
     assert_ok(cleat_sort_segments(engine, keys, COUNT, CLEAT_F32, offsets, segments, CLEAT_I32, CLEAT_DESCENDING));
     for (const int32_t *at = offsets; at < offsets + segments; at++)
         assert_null(sort_mismatch(input + *at, keys + *at, (size_t)(at[1] - *at), CLEAT_F32, CLEAT_DESCENDING));
     assert_memory_equal(keys, input, offsets[0] * sizeof *keys);
-    assert_memory_equal(keys + offsets[segments], input + offsets[segments], (COUNT - offsets[segments]) * sizeof *keys);
+    assert_memory_equal(keys + offsets[segments], input + offsets[segments],
+                        (COUNT - offsets[segments]) * sizeof *keys);
     cleat_engine_close(engine);
 }
 
@@ -154,6 +195,7 @@ int main(void) {
         gpu_test(a_device_that_shares_memory_sorts_in_pieces),
         gpu_test(a_gpu_that_is_lost_at_any_piece_costs_no_key),
         gpu_test(pieces_shrink_when_memory_runs_out_part_way),
+        gpu_test(stable_sorts_past_the_cap_stay_stable_through_failures),
         gpu_test(segments_past_the_cap_are_sorted_and_survive_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

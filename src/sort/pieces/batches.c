@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "sort/pieces/pieces.h"
+#include "sort/pieces/any_size.h"
 #include "sort/pieces/room.h"
 #include "sort/pieces/views.h"
 #include "sort/segments/device_segments.h"

@@ -14,7 +14,6 @@
 #include "base/memory.h"
 #include "runtime/event.h"
 #include "runtime/round_trip.h"
-#include "sort/device/device_sort.h"
 #include "sort/pieces/cut.h"
 #include "sort/pieces/room.h"
 #include "sort/pieces/views.h"
@@ -145,31 +144,11 @@ cleat_status cleat_sort_in_pieces(const cleat_piecewise_sort *sort) {
     all->column_count = sort->payloads.item_bytes ? 2 : 1;
     all->size =
         cleat_piece_size_for(sort->device, sort->request.count, sort->keys.item_bytes, sort->payloads.item_bytes);
-    all->size.keys = cleat_max(cleat_min(all->size.keys, cleat_divide_up(sort->request.count, 2)), all->size.least_keys);
+    all->size.keys =
+        cleat_max(cleat_min(all->size.keys, cleat_divide_up(sort->request.count, 2)), all->size.least_keys);
     cleat_status status = sort_twice(all);
     for (size_t i = 0; i < all->column_count; i++)
         cleat_free_bulk(all->copies[i], bytes_of(all, i));
     free(all);
     return status;
-}
-
-static cleat_status enqueue_keys(cleat_device *device, cl_command_queue queue, const cl_mem *buffers,
-                                 cleat_sort_request request, size_t payload_bytes, cl_event *done) {
-    (void)payload_bytes;
-    return cleat_device_sort_buffer(device, queue, buffers[KEYS], 0, request, 0, NULL, done);
-}
-
-cleat_status cleat_device_sort_any(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,
-                                   unsigned threads) {
-    size_t key_bytes = cleat_type_size(request.type);
-    if (cleat_device_may_hold(device, request.count, key_bytes, 0)) {
-        cleat_status status = cleat_device_sort(device, keys, request, threads);
-        if (status != CLEAT_ERROR_MEMORY)
-            return status;
-    }
-    return cleat_sort_in_pieces(&(cleat_piecewise_sort){.device = device,
-                                                        .request = request,
-                                                        .keys = {keys, keys, key_bytes},
-                                                        .enqueue = enqueue_keys,
-                                                        .threads = threads});
 }

@@ -26,8 +26,4 @@ typedef struct cleat_piecewise_sort {
  * beside its payload, and equal keys in their first order. */
 cleat_status cleat_sort_in_pieces(const cleat_piecewise_sort *sort);
 
-/* As cleat_device_sort, but in pieces if need be, when a failure may leave the keys in another order. */
-cleat_status cleat_device_sort_any(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,
-                                   unsigned threads);
-
 #endif

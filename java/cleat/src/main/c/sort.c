@@ -27,8 +27,9 @@ NATIVE(void, NativeJobs_argsort, jlong engine, jarray key_array, jintArray index
     heap_array keys, indices;
     open_whole(&keys, env, key_array, type);
     open_whole(&indices, env, index_array, CLEAT_I32);
-    cleat_status status = cleat_argsort_accessor(glue_pointer(engine), &keys.accessor, &indices.accessor,
-                                                 length_of(env, key_array), keys.type, CLEAT_I32, glue_order(descending));
+    cleat_status status =
+        cleat_argsort_accessor(glue_pointer(engine), &keys.accessor, &indices.accessor, length_of(env, key_array),
+                               keys.type, CLEAT_I32, glue_order(descending));
     heap_array_close(&indices, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
@@ -46,8 +47,9 @@ NATIVE(void, NativeJobs_sortByKey, jlong engine, jarray key_array, jarray payloa
     heap_array keys, payloads;
     open_whole(&keys, env, key_array, type);
     open_whole(&payloads, env, payload_array, payload_type);
-    cleat_status status = cleat_sort_by_key_accessor(glue_pointer(engine), &keys.accessor, &payloads.accessor,
-                                                     length_of(env, key_array), keys.type, cleat_type_size(payloads.type), glue_order(descending));
+    cleat_status status =
+        cleat_sort_by_key_accessor(glue_pointer(engine), &keys.accessor, &payloads.accessor, length_of(env, key_array),
+                                   keys.type, cleat_type_size(payloads.type), glue_order(descending));
     heap_array_close(&payloads, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
@@ -55,8 +57,9 @@ NATIVE(void, NativeJobs_sortByKey, jlong engine, jarray key_array, jarray payloa
 
 NATIVE(void, NativeJobs_sortByKeyAt, jlong engine, jlong keys, jlong payloads, jlong count, jint type,
        jlong payload_bytes, jboolean descending, jbyteArray report) {
-    cleat_status status = cleat_sort_by_key(glue_pointer(engine), glue_pointer(keys), glue_pointer(payloads),
-                                            (size_t)count, (cleat_type)type, (size_t)payload_bytes, glue_order(descending));
+    cleat_status status =
+        cleat_sort_by_key(glue_pointer(engine), glue_pointer(keys), glue_pointer(payloads), (size_t)count,
+                          (cleat_type)type, (size_t)payload_bytes, glue_order(descending));
     glue_finish_job(env, status, report);
 }
 
@@ -65,8 +68,9 @@ NATIVE(void, NativeJobs_sortSegments, jlong engine, jarray key_array, jintArray 
     heap_array keys, offsets;
     open_whole(&keys, env, key_array, type);
     open_whole(&offsets, env, offset_array, CLEAT_I32);
-    cleat_status status = cleat_sort_segments_accessor(glue_pointer(engine), &keys.accessor, length_of(env, key_array), keys.type,
-        &offsets.accessor, length_of(env, offset_array) - 1, CLEAT_I32, glue_order(descending));
+    cleat_status status = cleat_sort_segments_accessor(glue_pointer(engine), &keys.accessor, length_of(env, key_array),
+                                                       keys.type, &offsets.accessor, length_of(env, offset_array) - 1,
+                                                       CLEAT_I32, glue_order(descending));
     heap_array_close(&offsets, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
@@ -74,7 +78,8 @@ NATIVE(void, NativeJobs_sortSegments, jlong engine, jarray key_array, jintArray 
 
 NATIVE(void, NativeJobs_sortSegmentsAt, jlong engine, jlong keys, jlong count, jint type, jlong offsets, jlong segments,
        jint offset_type, jboolean descending, jbyteArray report) {
-    cleat_status status = cleat_sort_segments(glue_pointer(engine), glue_pointer(keys), (size_t)count, (cleat_type)type,
+    cleat_status status =
+        cleat_sort_segments(glue_pointer(engine), glue_pointer(keys), (size_t)count, (cleat_type)type,
                             glue_pointer(offsets), (size_t)segments, (cleat_type)offset_type, glue_order(descending));
     glue_finish_job(env, status, report);
 }
