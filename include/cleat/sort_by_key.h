@@ -7,7 +7,7 @@
 
 /* Sorts `count` keys in place, and moves each one's payload with it. Keys must be aligned to their size. A payload has
  * any size from 1 byte, and any alignment; 4 and 8 bytes are the fastest. The two arrays must not overlap.
- * After a failure both are as they were. */
+ * After a failure every key is still there with its payload, and equal keys are in their order. */
 CLEAT_API cleat_status cleat_sort_by_key(cleat_engine *engine, void *keys, void *payloads, size_t count,
                                          cleat_type type, size_t payload_bytes, unsigned flags);
 

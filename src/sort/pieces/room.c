@@ -29,18 +29,21 @@ cleat_piece_size cleat_piece_size_for(const cleat_device *device, size_t count, 
     size_t ample = cleat_max(AMPLE_PIECE_BYTES / (key_bytes + payload_bytes), count / AMPLE_PIECES);
     /* A quarter is left for the kernels' work lists. */
     size_t fitting = most_keys(device, key_bytes, payload_bytes) / 4 * 3;
-    return (cleat_piece_size){cleat_max(least, cleat_min(cleat_min(ample, fitting), count)), least};
+    return (cleat_piece_size){cleat_max(least, cleat_min(cleat_min(ample, fitting), count)), least, device->memory, false};
 }
 
 bool cleat_piece_size_shrink(cleat_piece_size *size, cleat_status status) {
     if (status != CLEAT_ERROR_MEMORY)
         return false;
-    if (size->keys == size->least_keys) {
+    if (size->keys == size->least_keys && size->has_shrunk) {
         cleat_set_error(cleat_last_driver_error(), "there is no room for even a piece of %zu keys: %s", size->keys,
                         cleat_last_error());
         return false;
     }
     cleat_log("a piece of %zu keys did not fit: %s", size->keys, cleat_last_error());
+    /* The pool would lend the smaller piece the blocks of larger ones, and be as full as before. */
+    cleat_pool_free_idle(size->pool);
+    size->has_shrunk = true;
     size->keys = cleat_max(size->keys / 2, size->least_keys);
     return true;
 }

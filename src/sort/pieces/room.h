@@ -13,6 +13,8 @@ bool cleat_device_may_hold(const cleat_device *device, size_t count, size_t key_
 
 typedef struct cleat_piece_size {
     size_t keys, least_keys;
+    cleat_pool *pool;
+    bool has_shrunk;
 } cleat_piece_size;
 
 /* No more than `count`, but for the least size. */

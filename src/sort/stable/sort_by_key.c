@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "sort/choice.h"
 #include "sort/host/host_stable.h"
+#include "sort/pieces/any_size.h"
 #include "sort/stable/device/device_stable.h"
 #include "sort/stable/self_test.h"
 
@@ -96,7 +97,7 @@ static cleat_status sort_on_host(const void *context, unsigned threads) {
 
 static cleat_status sort_on_device(const void *context, cleat_device *device, unsigned threads) {
     const stable_sort *sort = context;
-    return cleat_device_stable(device, &sort->keys.accessor, &sort->values.accessor, sort->request, threads);
+    return cleat_device_stable_any(device, &sort->keys.accessor, &sort->values.accessor, sort->request, threads);
 }
 
 static cleat_status run(cleat_engine *engine, const stable_sort *sort) {

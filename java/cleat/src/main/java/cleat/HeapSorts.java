@@ -16,7 +16,9 @@ final class HeapSorts {
     if (suitsC(target, count)) {
       int[] order = new int[count];
       int type = AnyArray.typeOf(keys);
-      if (target.tryRun(engine -> NativeJobs.argsort(engine, keys, order, type, descending, LastChoice.report()))) {
+      if (target.tryRun(
+          engine ->
+              NativeJobs.argsort(engine, keys, order, type, descending, LastChoice.report()))) {
         return order;
       }
     }
@@ -30,7 +32,10 @@ final class HeapSorts {
     int type = AnyArray.typeOf(keys);
     int payloadType = AnyArray.typeOf(payloads);
     if (suitsC(target, count)
-        && target.tryRun(engine -> NativeJobs.sortByKey(engine, keys, payloads, type, payloadType, descending, LastChoice.report()))) {
+        && target.tryRun(
+            engine ->
+                NativeJobs.sortByKey(
+                    engine, keys, payloads, type, payloadType, descending, LastChoice.report()))) {
       return;
     }
     int[] order = StableOrder.of(AnyArray.ranks(keys, descending));
@@ -48,7 +53,10 @@ final class HeapSorts {
     checkOffsets(offsets, count);
     int type = AnyArray.typeOf(keys);
     if (suitsC(target, offsets[offsets.length - 1] - offsets[0])
-        && target.tryRun(engine -> NativeJobs.sortSegments(engine, keys, offsets, type, descending, LastChoice.report()))) {
+        && target.tryRun(
+            engine ->
+                NativeJobs.sortSegments(
+                    engine, keys, offsets, type, descending, LastChoice.report()))) {
       return;
     }
     for (int i = 1; i < offsets.length; i++) {
@@ -97,7 +105,13 @@ final class HeapSorts {
     for (int i = 0; i < offsets.length; i++) {
       if (i > 0 && offsets[i] < offsets[i - 1]) {
         throw new IllegalArgumentException(
-            "offsets[" + i + "] is " + offsets[i] + ", less than the " + offsets[i - 1] + " before it");
+            "offsets["
+                + i
+                + "] is "
+                + offsets[i]
+                + ", less than the "
+                + offsets[i - 1]
+                + " before it");
       }
       if (offsets[i] < 0 || offsets[i] > count) {
         throw new ArrayIndexOutOfBoundsException(outOfBounds(i, offsets[i], count));

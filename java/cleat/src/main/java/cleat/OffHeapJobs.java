@@ -31,7 +31,9 @@ final class OffHeapJobs {
 
   static void sort(Target target, OffHeapArray keys, int type) {
     try (Use at = Use.toWrite(keys)) {
-      target.run(engine -> NativeJobs.sortAt(engine, at.address, keys.length(), type, LastChoice.report()));
+      target.run(
+          engine ->
+              NativeJobs.sortAt(engine, at.address, keys.length(), type, LastChoice.report()));
     }
   }
 
@@ -40,7 +42,16 @@ final class OffHeapJobs {
     LongArray order = LongArray.allocate(keys.length());
     try (Use in = Use.toRead(keys);
         Use out = Use.toWrite(order)) {
-      target.run(engine -> NativeJobs.argsortAt(engine, in.address, out.address, keys.length(), type, descending, LastChoice.report()));
+      target.run(
+          engine ->
+              NativeJobs.argsortAt(
+                  engine,
+                  in.address,
+                  out.address,
+                  keys.length(),
+                  type,
+                  descending,
+                  LastChoice.report()));
       return order;
     } catch (RuntimeException e) {
       order.close();
@@ -48,18 +59,31 @@ final class OffHeapJobs {
     }
   }
 
-  static void sortByKey(Target target, OffHeapArray keys, OffHeapArray payloads, boolean descending) {
+  static void sortByKey(
+      Target target, OffHeapArray keys, OffHeapArray payloads, boolean descending) {
     int type = AnyArray.typeOf(Objects.requireNonNull(keys, "the keys are null"));
     long count = keys.length();
-    HeapSorts.checkSameLength(count, Objects.requireNonNull(payloads, "the payloads are null").length());
+    HeapSorts.checkSameLength(
+        count, Objects.requireNonNull(payloads, "the payloads are null").length());
     long payloadBytes = count == 0 ? 1 : payloads.byteSize() / count;
     try (Use first = Use.toWrite(keys);
         Use second = Use.toWrite(payloads)) {
-      target.run(engine -> NativeJobs.sortByKeyAt(engine, first.address, second.address, count, type, payloadBytes, descending, LastChoice.report()));
+      target.run(
+          engine ->
+              NativeJobs.sortByKeyAt(
+                  engine,
+                  first.address,
+                  second.address,
+                  count,
+                  type,
+                  payloadBytes,
+                  descending,
+                  LastChoice.report()));
     }
   }
 
-  static void sortSegments(Target target, OffHeapArray keys, OffHeapArray offsets, boolean descending) {
+  static void sortSegments(
+      Target target, OffHeapArray keys, OffHeapArray offsets, boolean descending) {
     int type = AnyArray.typeOf(Objects.requireNonNull(keys, "the keys are null"));
     HeapSorts.checkHasOffsets(Objects.requireNonNull(offsets, "the offsets are null").length());
     long segments = offsets.length() - 1;
@@ -69,7 +93,18 @@ final class OffHeapJobs {
     int offsetType = AnyArray.typeOf(offsets);
     try (Use sorted = Use.toWrite(keys);
         Use bounds = Use.toRead(offsets)) {
-      target.run(engine -> NativeJobs.sortSegmentsAt(engine, sorted.address, keys.length(), type, bounds.address, segments, offsetType, descending, LastChoice.report()));
+      target.run(
+          engine ->
+              NativeJobs.sortSegmentsAt(
+                  engine,
+                  sorted.address,
+                  keys.length(),
+                  type,
+                  bounds.address,
+                  segments,
+                  offsetType,
+                  descending,
+                  LastChoice.report()));
     }
   }
 
@@ -77,7 +112,8 @@ final class OffHeapJobs {
     if (!(offsets instanceof IntArray || offsets instanceof LongArray)) {
       throw new IllegalArgumentException("offsets are an IntArray or a LongArray, not " + offsets);
     }
-    long offset = offsets instanceof IntArray narrow ? narrow.get(index) : ((LongArray) offsets).get(index);
+    long offset =
+        offsets instanceof IntArray narrow ? narrow.get(index) : ((LongArray) offsets).get(index);
     if (offset < 0 || offset > count) {
       throw new IndexOutOfBoundsException(HeapSorts.outOfBounds(index, offset, count));
     }
@@ -85,7 +121,8 @@ final class OffHeapJobs {
 
   static void scan(OffHeapArray values, Operation operation, boolean exclusive) {
     try (Use at = Use.toWrite(values)) {
-      NativeJobs.scanAt(at.address, values.length(), AnyArray.typeOf(values), operation.code, exclusive);
+      NativeJobs.scanAt(
+          at.address, values.length(), AnyArray.typeOf(values), operation.code, exclusive);
     }
   }
 }

@@ -2,7 +2,9 @@ package cleat;
 
 import cleat.mem.$Type$Array;
 
-/** Scans and reductions of a {@code $type$[]}. One pass in Java takes less than a copy to C would. */
+/**
+ * Scans and reductions of a {@code $type$[]}. One pass in Java takes less than a copy to C would.
+ */
 final class $Type$Scan {
   // #if float double
   private static final $type$ LEAST = $Box$.NEGATIVE_INFINITY;

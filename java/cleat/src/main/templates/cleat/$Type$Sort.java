@@ -167,7 +167,8 @@ final class $Type$Sort {
   // #end
 
   private static void sortNatively(Target target, $type$[] a, int from, int to) {
-    if (!target.tryRun(engine -> NativeJobs.sort(engine, a, from, to - from, $CODE$, LastChoice.report()))) {
+    if (!target.tryRun(
+        engine -> NativeJobs.sort(engine, a, from, to - from, $CODE$, LastChoice.report()))) {
       Arrays.sort(a, from, to);
     }
   }

@@ -12,9 +12,9 @@ import java.util.Arrays;
  * engine that the machine has. A call that is refused changes nothing.
  *
  * <p>The environment variable {@code CLEAT_DEVICE} chooses the engine, with the words of {@link
- * #open}. Unless it names a device, the methods for heap arrays work wherever Java does: if the native library
- * cannot load they use the JDK, and log that once. All are thread-safe, and none holds up the
- * garbage collector.
+ * #open}. Unless it names a device, the methods for heap arrays work wherever Java does: if the
+ * native library cannot load they use the JDK, and log that once. All are thread-safe, and none
+ * holds up the garbage collector.
  */
 public final class Cleat {
   private Cleat() {}
@@ -59,13 +59,16 @@ public final class Cleat {
 
   // #each
   /**
-   * The indices of the keys in sorted order, which is {@link Arrays#sort($type$[])}'s. Equal keys keep their order. The array stays as it is.
+   * The indices of the keys in sorted order, which is {@link Arrays#sort($type$[])}'s. Equal keys
+   * keep their order. The array stays as it is.
    */
   public static int[] argsort($type$[] keys) {
     return argsort(keys, false);
   }
 
-  /** As {@link #argsort($type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #argsort($type$[])}, in either direction. NaNs stay last, and equal keys in order.
+   */
   public static int[] argsort($type$[] keys, boolean descending) {
     return HeapSorts.argsort(Target.DEFAULT, keys, descending);
   }
@@ -80,7 +83,10 @@ public final class Cleat {
     sortByKey(keys, payloads, false);
   }
 
-  /** As {@link #sortByKey($outer$[], $type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #sortByKey($outer$[], $type$[])}, in either direction. NaNs stay last, and equal keys
+   * in order.
+   */
   public static void sortByKey($outer$[] keys, $type$[] payloads, boolean descending) {
     HeapSorts.sortByKey(Target.DEFAULT, keys, payloads, descending);
   }
@@ -109,25 +115,33 @@ public final class Cleat {
     return argsort(keys, false);
   }
 
-  /** As {@link #argsort(OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #argsort(OffHeapArray)}, in either direction. NaNs stay last, and equal keys in
+   * order.
+   */
   public static LongArray argsort(OffHeapArray keys, boolean descending) {
     return OffHeapJobs.argsort(Target.DEFAULT, keys, descending);
   }
 
   /**
-   * As {@link #sortByKey(int[], int[])}, for an off-heap array of numbers. The payloads may be any off-heap array, of structs too, that does not overlap it.
+   * As {@link #sortByKey(int[], int[])}, for an off-heap array of numbers. The payloads may be any
+   * off-heap array, of structs too, that does not overlap it.
    */
   public static void sortByKey(OffHeapArray keys, OffHeapArray payloads) {
     sortByKey(keys, payloads, false);
   }
 
-  /** As {@link #sortByKey(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #sortByKey(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last, and
+   * equal keys in order.
+   */
   public static void sortByKey(OffHeapArray keys, OffHeapArray payloads, boolean descending) {
     OffHeapJobs.sortByKey(Target.DEFAULT, keys, payloads, descending);
   }
 
   /**
-   * As {@link #sortSegments(int[], int[])}, for an off-heap array of numbers. The offsets are an {@link IntArray} or a {@link LongArray}.
+   * As {@link #sortSegments(int[], int[])}, for an off-heap array of numbers. The offsets are an
+   * {@link IntArray} or a {@link LongArray}.
    */
   public static void sortSegments(OffHeapArray keys, OffHeapArray offsets) {
     sortSegments(keys, offsets, false);
@@ -162,7 +176,8 @@ public final class Cleat {
   // #end
 
   /**
-   * As {@link #inclusiveScan(int[], Operation)}, for an off-heap array of numbers. Floats are not added from left to right, but in an order that depends on the length alone.
+   * As {@link #inclusiveScan(int[], Operation)}, for an off-heap array of numbers. Floats are not
+   * added from left to right, but in an order that depends on the length alone.
    */
   public static void inclusiveScan(OffHeapArray a, Operation operation) {
     OffHeapJobs.scan(a, operation, false);

@@ -71,8 +71,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * An engine on the caller's own queue, which can sort and scan that context's buffers between the caller's
-   * kernels. Closing either leaves the other open.
+   * An engine on the caller's own queue, which can sort and scan that context's buffers between the
+   * caller's kernels. Closing either leaves the other open.
    */
   public static Engine wrap(CLCommandQueue queue) {
     Handle uses = CLAccess.handle(queue);
@@ -142,7 +142,9 @@ public final class Engine implements AutoCloseable {
     return argsort(keys, false);
   }
 
-  /** As {@link #argsort($type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #argsort($type$[])}, in either direction. NaNs stay last, and equal keys in order.
+   */
   public int[] argsort($type$[] keys, boolean descending) {
     return HeapSorts.argsort(target, keys, descending);
   }
@@ -153,7 +155,10 @@ public final class Engine implements AutoCloseable {
     sortByKey(keys, payloads, false);
   }
 
-  /** As {@link #sortByKey($outer$[], $type$[])}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #sortByKey($outer$[], $type$[])}, in either direction. NaNs stay last, and equal keys
+   * in order.
+   */
   public void sortByKey($outer$[] keys, $type$[] payloads, boolean descending) {
     HeapSorts.sortByKey(target, keys, payloads, descending);
   }
@@ -177,7 +182,10 @@ public final class Engine implements AutoCloseable {
     return argsort(keys, false);
   }
 
-  /** As {@link #argsort(OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #argsort(OffHeapArray)}, in either direction. NaNs stay last, and equal keys in
+   * order.
+   */
   public LongArray argsort(OffHeapArray keys, boolean descending) {
     return OffHeapJobs.argsort(target, keys, descending);
   }
@@ -187,7 +195,10 @@ public final class Engine implements AutoCloseable {
     sortByKey(keys, payloads, false);
   }
 
-  /** As {@link #sortByKey(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last, and equal keys in order. */
+  /**
+   * As {@link #sortByKey(OffHeapArray, OffHeapArray)}, in either direction. NaNs stay last, and
+   * equal keys in order.
+   */
   public void sortByKey(OffHeapArray keys, OffHeapArray payloads, boolean descending) {
     OffHeapJobs.sortByKey(target, keys, payloads, descending);
   }
@@ -234,71 +245,160 @@ public final class Engine implements AutoCloseable {
       CLWaitable... after) {
     checkHolds(keys, first, count, type.byteSize());
     return enqueue(
-        List.of(keys), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSort(engine, raw[0], first, count, type.code(), descending, waitCount, waits));
+        List.of(keys),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueSort(
+                engine, raw[0], first, count, type.code(), descending, waitCount, waits));
   }
 
   /**
-   * Enqueues a stable argsort of a buffer's first {@code count} keys, as {@link #enqueueSort} does a sort.
+   * Enqueues a stable argsort of a buffer's first {@code count} keys, as {@link #enqueueSort} does
+   * a sort.
    *
    * @param indexType {@code I32}, {@code U32}, {@code I64} or {@code U64}
    */
-  public CLEvent enqueueArgsort(CLBuffer keys, KeyType type, CLBuffer indices, KeyType indexType, long count, boolean descending, CLWaitable... after) {
+  public CLEvent enqueueArgsort(
+      CLBuffer keys,
+      KeyType type,
+      CLBuffer indices,
+      KeyType indexType,
+      long count,
+      boolean descending,
+      CLWaitable... after) {
     checkHolds(keys, 0, count, type.byteSize());
     checkHolds(indices, 0, count, indexType.byteSize());
     return enqueue(
-        List.of(keys, indices), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueArgsort(engine, raw[0], raw[1], count, type.code(), indexType.code(), descending, waitCount, waits));
+        List.of(keys, indices),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueArgsort(
+                engine,
+                raw[0],
+                raw[1],
+                count,
+                type.code(),
+                indexType.code(),
+                descending,
+                waitCount,
+                waits));
   }
 
-  /** Enqueues a stable sort of a buffer's first {@code count} keys, and of their payloads of any size with them. */
-  public CLEvent enqueueSortByKey(CLBuffer keys, KeyType type, CLBuffer payloads, int payloadBytes, long count, boolean descending, CLWaitable... after) {
+  /**
+   * Enqueues a stable sort of a buffer's first {@code count} keys, and of their payloads of any
+   * size with them.
+   */
+  public CLEvent enqueueSortByKey(
+      CLBuffer keys,
+      KeyType type,
+      CLBuffer payloads,
+      int payloadBytes,
+      long count,
+      boolean descending,
+      CLWaitable... after) {
     if (payloadBytes < 1) {
       throw new IllegalArgumentException("a payload cannot have " + payloadBytes + " bytes");
     }
     checkHolds(keys, 0, count, type.byteSize());
     checkHolds(payloads, 0, count, payloadBytes);
     return enqueue(
-        List.of(keys, payloads), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSortByKey(engine, raw[0], raw[1], count, type.code(), payloadBytes, descending, waitCount, waits));
+        List.of(keys, payloads),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueSortByKey(
+                engine,
+                raw[0],
+                raw[1],
+                count,
+                type.code(),
+                payloadBytes,
+                descending,
+                waitCount,
+                waits));
   }
 
   /**
-   * Enqueues a sort of each of a buffer's segments. Only the device sees the offsets, so it checks them, and if one is bad it moves no key; the event completes all the same.
+   * Enqueues a sort of each of a buffer's segments. Only the device sees the offsets, so it checks
+   * them, and if one is bad it moves no key; the event completes all the same.
    *
    * @param offsets {@code segments + 1} of {@code I32}, {@code U32}, {@code I64} or {@code U64}
-   * @param verdict unless null, it receives a {@code long}: 0 if the keys were sorted, else 1 + the index of the first bad offset
+   * @param verdict unless null, it receives a {@code long}: 0 if the keys were sorted, else 1 + the
+   *     index of the first bad offset
    */
-  public CLEvent enqueueSortSegments(CLBuffer keys, KeyType type, CLBuffer offsets, KeyType offsetType, long segments, boolean descending, @Nullable CLBuffer verdict, CLWaitable... after) {
+  public CLEvent enqueueSortSegments(
+      CLBuffer keys,
+      KeyType type,
+      CLBuffer offsets,
+      KeyType offsetType,
+      long segments,
+      boolean descending,
+      @Nullable CLBuffer verdict,
+      CLWaitable... after) {
     long count = Objects.requireNonNull(keys, "the buffer is null").byteSize() / type.byteSize();
     checkHolds(offsets, 1, segments, offsetType.byteSize());
     return enqueue(
-        verdict == null ? List.of(keys, offsets) : List.of(keys, offsets, verdict), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueSortSegments(engine, raw[0], count, type.code(), raw[1], segments, offsetType.code(), descending, verdict == null ? 0 : raw[2], waitCount, waits));
+        verdict == null ? List.of(keys, offsets) : List.of(keys, offsets, verdict),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueSortSegments(
+                engine,
+                raw[0],
+                count,
+                type.code(),
+                raw[1],
+                segments,
+                offsetType.code(),
+                descending,
+                verdict == null ? 0 : raw[2],
+                waitCount,
+                waits));
   }
 
-  /** Enqueues a scan of a buffer's first {@code count} elements into {@code out}, which may be {@code in}. */
-  public CLEvent enqueueScan(CLBuffer in, KeyType type, CLBuffer out, long count, Operation operation, boolean exclusive, CLWaitable... after) {
+  /**
+   * Enqueues a scan of a buffer's first {@code count} elements into {@code out}, which may be
+   * {@code in}.
+   */
+  public CLEvent enqueueScan(
+      CLBuffer in,
+      KeyType type,
+      CLBuffer out,
+      long count,
+      Operation operation,
+      boolean exclusive,
+      CLWaitable... after) {
     checkHolds(in, 0, count, type.byteSize());
     checkHolds(out, 0, count, type.byteSize());
     int code = operation.code;
     return enqueue(
-        List.of(in, out), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueScan(engine, raw[0], raw[1], count, type.code(), code, exclusive, waitCount, waits));
+        List.of(in, out),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueScan(
+                engine, raw[0], raw[1], count, type.code(), code, exclusive, waitCount, waits));
   }
 
   /**
    * Enqueues a reduction of a buffer's first {@code count} elements.
    *
-   * @param result receives a sum as a {@code long} or a {@code double}, and a minimum or maximum as one element
+   * @param result receives a sum as a {@code long} or a {@code double}, and a minimum or maximum as
+   *     one element
    */
-  public CLEvent enqueueReduce(CLBuffer in, KeyType type, CLBuffer result, long count, Operation operation, CLWaitable... after) {
+  public CLEvent enqueueReduce(
+      CLBuffer in,
+      KeyType type,
+      CLBuffer result,
+      long count,
+      Operation operation,
+      CLWaitable... after) {
     checkHolds(in, 0, count, type.byteSize());
     checkHolds(result, 0, 1, operation == Operation.SUM ? Long.BYTES : type.byteSize());
     int code = operation.code;
     return enqueue(
-        List.of(in, result), after,
-        (engine, raw, waitCount, waits) -> NativeJobs.enqueueReduce(engine, raw[0], raw[1], count, type.code(), code, waitCount, waits));
+        List.of(in, result),
+        after,
+        (engine, raw, waitCount, waits) ->
+            NativeJobs.enqueueReduce(
+                engine, raw[0], raw[1], count, type.code(), code, waitCount, waits));
   }
 
   private static void checkHolds(CLBuffer buffer, long first, long count, int itemBytes) {

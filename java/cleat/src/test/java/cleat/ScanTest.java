@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 class ScanTest {
   @Test
   void heapAndOffHeapArraysAgreeWithParallelPrefix() {
-    Map<Operation, LongBinaryOperator> operators = Map.of(Operation.SUM, Long::sum, Operation.MIN, Math::min, Operation.MAX, Math::max);
+    Map<Operation, LongBinaryOperator> operators =
+        Map.of(Operation.SUM, Long::sum, Operation.MIN, Math::min, Operation.MAX, Math::max);
     long[] input = new SplittableRandom(1).longs(5000).toArray();
     operators.forEach(
         (operation, operator) -> {
@@ -27,7 +28,8 @@ class ScanTest {
           long[] second = input.clone();
           try (LongArray third = LongArray.copyOf(input);
               LongArray fourth = LongArray.copyOf(input)) {
-            assertThat(new long[] {Cleat.reduce(first, operation), Cleat.reduce(third, operation)}).containsOnly(inclusive[input.length - 1]);
+            assertThat(new long[] {Cleat.reduce(first, operation), Cleat.reduce(third, operation)})
+                .containsOnly(inclusive[input.length - 1]);
             assertThat(Cleat.reduce(third.slice(0, 0), operation)).isEqualTo(exclusive[0]);
             Cleat.inclusiveScan(first, operation);
             Cleat.exclusiveScan(second, operation);

@@ -27,24 +27,38 @@ class SortFamilyTest {
   /** On both sides of where Java's insertion gives way to its merge, and that to C. */
   private static final int[] LENGTHS = {0, 1, 2, 24, 25, 47, 48, 1500};
 
-  private static final List<Element> PAYLOADS = List.of(Element.INT, Element.LONG, Element.FLOAT, Element.DOUBLE);
+  private static final List<Element> PAYLOADS =
+      List.of(Element.INT, Element.LONG, Element.FLOAT, Element.DOUBLE);
 
   /** The ends of each range, both zeros, and NaNs of both signs. */
-  private static final long[] SPECIAL = {0, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0x7ff8000000000000L};
+  private static final long[] SPECIAL = {
+    0, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0x7ff8000000000000L
+  };
 
   private static Object keysWithTies(Element element, int length) {
     SplittableRandom random = new SplittableRandom(length);
     long[] bits = new long[length];
-    Arrays.setAll(bits, i -> random.nextBoolean() ? SPECIAL[random.nextInt(SPECIAL.length)] : random.nextLong() & 0xff7fffff7fffffffL & -(1L << 20));
+    Arrays.setAll(
+        bits,
+        i ->
+            random.nextBoolean()
+                ? SPECIAL[random.nextInt(SPECIAL.length)]
+                : random.nextLong() & 0xff7fffff7fffffffL & -(1L << 20));
     return element.arrayOf(bits);
   }
 
   /** The JDK's stable sort of boxed indices. */
   @SuppressWarnings("unchecked")
   private static int[] orderOf(Object keys, int from, int to, boolean descending) {
-    Comparator<Integer> numbers = Comparator.comparing(i -> (Comparable<Object>) Array.get(keys, i));
-    Comparator<Integer> nansLast = Comparator.comparing(i -> Double.isNaN(Array.getDouble(keys, i)));
-    return IntStream.range(from, to).boxed().sorted(nansLast.thenComparing(descending ? numbers.reversed() : numbers)).mapToInt(i -> i).toArray();
+    Comparator<Integer> numbers =
+        Comparator.comparing(i -> (Comparable<Object>) Array.get(keys, i));
+    Comparator<Integer> nansLast =
+        Comparator.comparing(i -> Double.isNaN(Array.getDouble(keys, i)));
+    return IntStream.range(from, to)
+        .boxed()
+        .sorted(nansLast.thenComparing(descending ? numbers.reversed() : numbers))
+        .mapToInt(i -> i)
+        .toArray();
   }
 
   private static void assertGathered(Object actual, Object input, int[] order) {
@@ -52,11 +66,14 @@ class SortFamilyTest {
     for (int i = 0; i < order.length; i++) {
       System.arraycopy(input, order[i], expected, i, 1);
     }
-    assertThat(Objects.deepEquals(actual, expected)).as("%s of %d", input.getClass().getSimpleName(), order.length).isTrue();
+    assertThat(Objects.deepEquals(actual, expected))
+        .as("%s of %d", input.getClass().getSimpleName(), order.length)
+        .isTrue();
   }
 
   /** Calls the overload for these arrays, and leaves out {@code descending} unless it is set. */
-  private static Object call(Object sorter, String name, boolean descending, Object... arrays) throws ReflectiveOperationException {
+  private static Object call(Object sorter, String name, boolean descending, Object... arrays)
+      throws ReflectiveOperationException {
     Class<?> owner = sorter instanceof Class<?> named ? named : sorter.getClass();
     Object[] arguments = Arrays.copyOf(arrays, arrays.length + (descending ? 1 : 0));
     Class<?>[] types = new Class<?>[arguments.length];
@@ -65,14 +82,17 @@ class SortFamilyTest {
     return owner.getMethod(name, types).invoke(sorter, arguments);
   }
 
-  static void checkFamily(Object sorter, Element element, List<Element> payloadTypes, int length) throws ReflectiveOperationException {
+  static void checkFamily(Object sorter, Element element, List<Element> payloadTypes, int length)
+      throws ReflectiveOperationException {
     Object input = keysWithTies(element, length);
     for (boolean descending : new boolean[] {false, true}) {
       int[] order = orderOf(input, 0, length, descending);
       assertThat((int[]) call(sorter, "argsort", descending, input)).isEqualTo(order);
 
       for (Element payloadType : payloadTypes) {
-        Object given = payloadType.arrayOf(IntStream.range(0, length).mapToLong(i -> (long) i << 32).toArray());
+        Object given =
+            payloadType.arrayOf(
+                IntStream.range(0, length).mapToLong(i -> (long) i << 32).toArray());
         Object keys = element.copyOf(input);
         Object payloads = payloadType.copyOf(given);
         call(sorter, "sortByKey", descending, keys, payloads);
@@ -116,15 +136,21 @@ class SortFamilyTest {
   @Test
   void arraysOfSeveralPiecesAreCopiedWhole() {
     int[] input = new SplittableRandom(1).ints(1_100_000, 0, 1000).toArray();
-    long[] packed = IntStream.range(0, input.length).mapToLong(i -> (long) input[i] << 32 | i).sorted().toArray();
+    long[] packed =
+        IntStream.range(0, input.length)
+            .mapToLong(i -> (long) input[i] << 32 | i)
+            .sorted()
+            .toArray();
     int[] order = Arrays.stream(packed).mapToInt(pair -> (int) pair).toArray();
     assertThat(Arrays.mismatch(Cleat.argsort(input), order)).isEqualTo(-1);
-    long[] payloads = IntStream.range(0, input.length).mapToLong(i -> (long) input[i] << 32 | i).toArray();
+    long[] payloads =
+        IntStream.range(0, input.length).mapToLong(i -> (long) input[i] << 32 | i).toArray();
     Cleat.sortByKey(input, payloads);
     assertThat(Arrays.mismatch(payloads, packed)).isEqualTo(-1);
   }
 
-  private static void assertRefused(Class<? extends Throwable> type, String words, ThrowingCallable call) {
+  private static void assertRefused(
+      Class<? extends Throwable> type, String words, ThrowingCallable call) {
     assertThatThrownBy(call).isExactlyInstanceOf(type).hasMessageContaining(words);
   }
 
@@ -134,7 +160,8 @@ class SortFamilyTest {
     int[] keys = {3, 2, 1, 0};
     Class<IllegalArgumentException> wrong = IllegalArgumentException.class;
     assertRefused(NullPointerException.class, "keys", () -> Cleat.argsort((int[]) null));
-    assertRefused(NullPointerException.class, "payloads", () -> Cleat.sortByKey(keys, (int[]) null));
+    assertRefused(
+        NullPointerException.class, "payloads", () -> Cleat.sortByKey(keys, (int[]) null));
     assertRefused(NullPointerException.class, "offsets", () -> Cleat.sortSegments(keys, null));
     assertRefused(wrong, "4 keys but 3 payloads", () -> Cleat.sortByKey(keys, new long[3]));
     assertRefused(wrong, "same array", () -> Cleat.sortByKey(keys, keys));
@@ -142,7 +169,10 @@ class SortFamilyTest {
     assertRefused(wrong, "no offsets", () -> Cleat.sortSegments(keys, new int[0]));
     assertRefused(wrong, "offsets[2] is 2", () -> Cleat.sortSegments(keys, new int[] {0, 3, 2}));
     for (int[] offsets : new int[][] {{0, 2, 5}, {-1, 2}, {5}}) {
-      assertRefused(ArrayIndexOutOfBoundsException.class, "for 4 keys", () -> Cleat.sortSegments(keys, offsets));
+      assertRefused(
+          ArrayIndexOutOfBoundsException.class,
+          "for 4 keys",
+          () -> Cleat.sortSegments(keys, offsets));
     }
     Engine closed = Cleat.open("host");
     closed.close();
@@ -186,7 +216,8 @@ class SortFamilyTest {
       assertRefused(wrong, "no array of numbers", () -> Cleat.sortByKey(flags, keys));
       assertRefused(wrong, "IntArray or a LongArray", () -> Cleat.sortSegments(keys, flags));
       assertRefused(wrong, "offset", () -> Cleat.sortSegments(keys, offsets.slice(0, 3)));
-      assertRefused(IndexOutOfBoundsException.class, "is 5", () -> Cleat.sortSegments(keys, offsets));
+      assertRefused(
+          IndexOutOfBoundsException.class, "is 5", () -> Cleat.sortSegments(keys, offsets));
       assertRefused(IllegalStateException.class, "closed", () -> Cleat.sortByKey(keys, closed));
       assertThat(keys.toArray()).containsExactly(3, 2, 1, 0);
     }

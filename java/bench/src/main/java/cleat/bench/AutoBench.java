@@ -104,7 +104,16 @@ public final class AutoBench {
     List<Row.Times> times = new ArrayList<>();
     for (String selector : SELECTORS) {
       Process child =
-          new ProcessBuilder(java, "--enable-native-access=ALL-UNNAMED", "-Xmx4g", "-cp", System.getProperty("java.class.path"), AutoBench.class.getName(), "first", selector, Integer.toString(log))
+          new ProcessBuilder(
+                  java,
+                  "--enable-native-access=ALL-UNNAMED",
+                  "-Xmx4g",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  AutoBench.class.getName(),
+                  "first",
+                  selector,
+                  Integer.toString(log))
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
       String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -127,7 +136,16 @@ public final class AutoBench {
   private static void print(String group, String work, List<Row.Times> times) {
     Row.Times host = times.get(1);
     Row.Times gpu = times.get(2);
-    String both = String.format(Locale.ROOT, "best of host %.4g and GPU %.4g", host.median(), gpu.median());
-    new Row(group, work, "ms", times.get(0), both, host.median() < gpu.median() ? host : gpu, TARGET).print();
+    String both =
+        String.format(Locale.ROOT, "best of host %.4g and GPU %.4g", host.median(), gpu.median());
+    new Row(
+            group,
+            work,
+            "ms",
+            times.get(0),
+            both,
+            host.median() < gpu.median() ? host : gpu,
+            TARGET)
+        .print();
   }
 }

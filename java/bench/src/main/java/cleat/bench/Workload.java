@@ -37,7 +37,10 @@ final class Workload {
     keys = new int[kind == Kind.LONGS ? 0 : count];
     longKeys = new long[kind == Kind.LONGS ? count : 0];
     places = new int[kind == Kind.PAIRS ? count : 0];
-    offsets = IntStream.rangeClosed(0, count / SEGMENT_KEYS + 1).map(i -> Math.min(i * SEGMENT_KEYS, count)).toArray();
+    offsets =
+        IntStream.rangeClosed(0, count / SEGMENT_KEYS + 1)
+            .map(i -> Math.min(i * SEGMENT_KEYS, count))
+            .toArray();
   }
 
   double millisOn(Engine engine) {
@@ -57,7 +60,10 @@ final class Workload {
   }
 
   private long sumOverBlocks(IntToLongFunction fromFirstKey) {
-    return IntStream.rangeClosed(0, (count - 1) / BLOCK_KEYS).parallel().mapToLong(block -> fromFirstKey.applyAsLong(block * BLOCK_KEYS)).sum();
+    return IntStream.rangeClosed(0, (count - 1) / BLOCK_KEYS)
+        .parallel()
+        .mapToLong(block -> fromFirstKey.applyAsLong(block * BLOCK_KEYS))
+        .sum();
   }
 
   private long inputAt(int i) {

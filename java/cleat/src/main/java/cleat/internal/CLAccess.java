@@ -39,7 +39,11 @@ public final class CLAccess {
         RawTransfer body);
 
     CLEvent enqueue(
-        CLCommandQueue queue, long engine, List<CLBuffer> buffers, CLWaitable[] after, BufferJob job);
+        CLCommandQueue queue,
+        long engine,
+        List<CLBuffer> buffers,
+        CLWaitable[] after,
+        BufferJob job);
   }
 
   private static volatile @Nullable Provider provider;
@@ -90,7 +94,11 @@ public final class CLAccess {
 
   /** Checks the buffers and the events, and runs the job. {@code engine} wraps {@code queue}. */
   public static CLEvent enqueue(
-      CLCommandQueue queue, long engine, List<CLBuffer> buffers, CLWaitable[] after, BufferJob job) {
+      CLCommandQueue queue,
+      long engine,
+      List<CLBuffer> buffers,
+      CLWaitable[] after,
+      BufferJob job) {
     return providerFor(queue, "the queue is null").enqueue(queue, engine, buffers, after, job);
   }
 }

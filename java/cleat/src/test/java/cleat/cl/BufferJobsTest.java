@@ -64,12 +64,17 @@ class BufferJobsTest extends OnDevice {
     try (Engine engine = Engine.wrap(queue);
         Engine host = Cleat.open("host")) {
       assertRefused(past, "length 1", () -> engine.enqueueArgsort(keys, I32, few, I32, 4, false));
-      assertRefused(past, "length 1", () -> engine.enqueueSortSegments(keys, I32, few, I32, 1, false, null));
+      assertRefused(
+          past, "length 1", () -> engine.enqueueSortSegments(keys, I32, few, I32, 1, false, null));
       assertRefused(past, "length 0", () -> engine.enqueueReduce(keys, I32, few, 4, Operation.SUM));
       assertRefused(wrong, "overlap", () -> engine.enqueueSortByKey(keys, I32, keys, 4, 4, false));
       assertRefused(wrong, "0 bytes", () -> engine.enqueueSortByKey(keys, I32, few, 0, 1, false));
-      assertRefused(wrong, "f32", () -> engine.enqueueArgsort(keys, I32, few, KeyType.F32, 1, false));
-      assertRefused(IllegalStateException.class, "Engine.wrap", () -> host.enqueueScan(keys, I32, keys, 4, Operation.MAX, false));
+      assertRefused(
+          wrong, "CLEAT_I64", () -> engine.enqueueArgsort(keys, I32, few, KeyType.F32, 1, false));
+      assertRefused(
+          IllegalStateException.class,
+          "Engine.wrap",
+          () -> host.enqueueScan(keys, I32, keys, 4, Operation.MAX, false));
     }
   }
 }

@@ -41,7 +41,13 @@ final class SortStep {
         keys.length,
         () -> new int[1][],
         result -> result[0] = engine.argsort(keys),
-        result -> result[0] = IntStream.range(0, keys.length).boxed().sorted(Comparator.comparingDouble(i -> keys[i])).mapToInt(i -> i).toArray());
+        result ->
+            result[0] =
+                IntStream.range(0, keys.length)
+                    .boxed()
+                    .sorted(Comparator.comparingDouble(i -> keys[i]))
+                    .mapToInt(i -> i)
+                    .toArray());
   }
 
   void sortFile(Path npy, String name) throws IOException {
@@ -67,8 +73,7 @@ final class SortStep {
   private static void printHeading(String keys, String jdk, String ours) {
     System.out.printf("%nSorting %s%n%n", keys);
     System.out.printf(
-        "%12s  %14s  %14s  %8s  %-6s  %s%n",
-        "keys", jdk, ours, "speed-up", "result", "engine");
+        "%12s  %14s  %14s  %8s  %-6s  %s%n", "keys", jdk, ours, "speed-up", "result", "engine");
   }
 
   private <A> void compare(int count, Supplier<A> fresh, Consumer<A> ours, Consumer<A> jdk) {
