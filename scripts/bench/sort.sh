@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench sort [gpu] [heap] [host] [java] [command] [segments] [scan]
+# ./dev bench sort [gpu] [heap] [auto] [few] [cold] [huge] [host] [java] [command] [segments] [scan]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -44,7 +44,32 @@ run_java() {
 
 bench_heap() {
     build_jars bench
-    if has_gpu; then run_java heap gpu host auto; else say "skipped: a heap array on the GPU, as there is none"; fi
+    on_gpu "a heap array on the GPU" run_java heap gpu host auto
+}
+
+on_gpu() {
+    if has_gpu; then "${@:2}"; else say "skipped: $1, as there is no GPU"; fi
+}
+
+bench_auto() {
+    build_jars bench
+    on_gpu "auto's choices" run_java auto warm 0 10 28 2 ints
+    on_gpu "auto's choices for the other sorts" run_java auto warm 0 12 24 3 longs pairs argsort segments
+}
+
+bench_few() {
+    build_jars bench
+    on_gpu "auto's choices with few threads" run_java auto warm 2 10 26 2 ints
+    on_gpu "auto's choices for the other sorts with few threads" run_java auto warm 2 12 21 3 longs pairs argsort segments
+}
+
+bench_cold() {
+    build_jars bench
+    on_gpu "auto's first choice" run_java auto cold 16 24 28
+}
+
+bench_huge() {
+    on_gpu "more than 2^32 keys" run_benchmark sort_huge
 }
 
 bench_java() {
@@ -57,10 +82,10 @@ bench_command() {
     run_benchmark sort_command
 }
 
-(($#)) || set -- gpu heap host java command segments scan
+(($#)) || set -- gpu heap auto few cold host java command segments scan
 for part; do
     declare -F "bench_$part" >/dev/null ||
-        fail "bench sort has no part \"$part\"; it has gpu, heap, host, java, command, segments and scan"
+        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, few, cold, huge, host, java, command, segments and scan"
 done
 need g++ has "${CXX:-c++}"
 set_up c java

@@ -29,7 +29,8 @@ cleat_piece_size cleat_piece_size_for(const cleat_device *device, size_t count, 
     size_t ample = cleat_max(AMPLE_PIECE_BYTES / (key_bytes + payload_bytes), count / AMPLE_PIECES);
     /* A quarter is left for the kernels' work lists. */
     size_t fitting = most_keys(device, key_bytes, payload_bytes) / 4 * 3;
-    return (cleat_piece_size){cleat_max(least, cleat_min(cleat_min(ample, fitting), count)), least, device->memory, false};
+    return (cleat_piece_size){cleat_max(least, cleat_min(cleat_min(ample, fitting), count)), least, device->memory,
+                              false};
 }
 
 bool cleat_piece_size_shrink(cleat_piece_size *size, cleat_status status) {

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +42,7 @@ class LoadingTest {
           if (arg.equals("open")) {
             Cleat.open("host").close();
           } else if (arg.equals("family")) {
-            SortFamilyTest.checkFamily(Cleat.class, Element.DOUBLE, List.of(Element.INT), 500);
+            sortStably();
           } else {
             sort(Cleat.class, Integer.parseInt(arg));
             System.out.println("sorted on " + Cleat.lastChoice().engine());
@@ -61,6 +63,17 @@ class LoadingTest {
         sum -= keys[i];
       }
       assert sum == 0;
+    }
+
+    static void sortStably() {
+      long[] keys = LongStream.range(0, 1000).map(i -> i % 10).toArray();
+      int[] expected = IntStream.range(0, 1000).map(i -> i % 100 * 10 + i / 100).toArray();
+      int[] places = IntStream.range(0, 1000).toArray();
+      assert Arrays.equals(Cleat.argsort(keys), expected);
+      Cleat.sortByKey(keys, places);
+      assert Arrays.equals(places, expected);
+      Cleat.sortSegments(places, new int[] {0, 100, 1000}, true);
+      assert places[0] == 990 && places[100] == 999;
     }
 
     static List<String> mapped(String name) throws IOException {

@@ -2,6 +2,7 @@ package cleat.bench;
 
 import cleat.Cleat;
 import cleat.Engine;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -18,6 +19,7 @@ public final class SortBench {
       """
       usage: SortBench heap [ENGINE]...          2^26 ints against parallelSort (gpu host auto)
              SortBench host                      4M ints, on one thread and on all
+             SortBench auto ...                  as AutoBench
              SortBench sweep [--all] [TYPE]...   every type, shape and length against Arrays.sort\
       """;
 
@@ -38,11 +40,12 @@ public final class SortBench {
     Arrays.parallelSort(expected);
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException, InterruptedException {
     List<String> rest = Arrays.stream(args).skip(1).toList();
     switch (args.length == 0 ? "" : args[0]) {
       case "heap" -> heap(rest.isEmpty() ? List.of("gpu", "host", "auto") : rest);
       case "host" -> host();
+      case "auto" -> AutoBench.main(rest.toArray(String[]::new));
       case "sweep" -> SortSweep.run(rest);
       default -> {
         System.err.println(USAGE);
