@@ -28,12 +28,13 @@ enum class Shape {
     high_bits,
     clusters,
     strays,
-    spikes
+    spikes,
+    islands
 };
 
 constexpr const char *SHAPE_NAMES[] = {"uniform",   "normal",   "Zipf",          "16 values",  "all equal",
                                        "sorted",    "reversed", "nearly sorted", "timestamps", "low bits",
-                                       "high bits", "clusters", "strays",        "spikes"};
+                                       "high bits", "clusters", "strays",        "spikes",     "islands"};
 constexpr int SHAPES = sizeof SHAPE_NAMES / sizeof *SHAPE_NAMES;
 
 ANYWHERE inline uint64_t mix(uint64_t x) {
@@ -73,14 +74,16 @@ template <class Key> ANYWHERE Key key_at(Shape shape, uint64_t index, uint64_t c
     case Shape::low_bits:
         return Key(0x5a5000 + random % 4096);
     case Shape::high_bits:
-        return Key(random << (8 * sizeof(Key) - 12));
-    /* The last three are built to defeat sampling. */
+        return Key(random << (sizeof(Key) > 1 ? 8 * sizeof(Key) - 12 : 0));
+    /* The last four are built to defeat sampling. */
     case Shape::clusters: /* within clusters, at every scale, so that no sample predicts the next level */
         return Key(random & mix(random) & 0x8787878787878787u);
     case Shape::strays: /* a sample shows seven values, and only the last few keys of a count show that it lied */
         return Key(mix(count - index <= 64 ? random : random % 7));
     case Shape::spikes: /* a sample shows evenly spread keys, but they crowd at 256 points, among a few of any value */
         return Key(mix(random) % 4096 ? (random >> 56 << (8 * sizeof(Key) - 8)) + random % 65536 : random);
+    case Shape::islands: /* 8,000 narrow clusters, more than a sample or a work list can tell apart */
+        return Key((mix(random % 8000) & ~uint64_t(0xfff)) + mix(random) % 4096);
     default:
         return real ? Key(2e6 * fraction(random) - 1e6) : Key(random);
     }
