@@ -29,6 +29,8 @@
     <cleat.build>${cleat.root}/build</cleat.build>
     <cleat.skipNatives>false</cleat.skipNatives>
     <cleat.generated>${project.build.directory}/generated-sources/templates</cleat.generated>
+    <!-- The oldest line that cleat-spark.jar runs on. -->
+    <spark.version>4.0.5</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -102,7 +104,9 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>tools/*.java</include>
-                <include>../examples/java/*.java</include>
+                <!-- Formatted from here too, which takes no download of Spark. -->
+                <include>spark*/src/**/*.java</include>
+                <include>../examples/*/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
@@ -195,6 +199,14 @@
       </activation>
       <modules>
         <module>foreign</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+        <module>spark-bench</module>
       </modules>
     </profile>
 

@@ -57,11 +57,45 @@ build_jmh_jars() {
     collect_jars cleat bench
 }
 
+build_spark_jar() {
+    say "building cleat-spark.jar; the first time, this downloads Spark"
+    quietly maven -Pspark -Dmaven.test.skip -pl cleat,spark package
+    collect_jars cleat spark
+}
+
+build_spark_bench() {
+    say "building the jars for Spark; the first time, this downloads it"
+    quietly maven -Pspark -Dmaven.test.skip -pl spark-bench --also-make package
+}
+
+# After build_spark_bench.
+spark_class_path() { cat "$ROOT/java/spark-bench/target/classpath"; }
+
+# spark_java ARGUMENT... is java as Spark needs it, on loopback and without Spark's log.
+spark_java() {
+    SPARK_LOCAL_IP=127.0.0.1 "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED \
+        --add-opens=java.base/{java.nio,sun.nio.ch}=ALL-UNNAMED \
+        -Dlog4j2.configurationFile="$ROOT/java/spark/src/test/resources/log4j2.properties" "$@"
+}
+
 has_gpu() { "$BUILD/bin/cleat" sort --device gpu </dev/null &>/dev/null; }
 
 install_vqsort() {
     say "installing Highway from conda-forge, in build/peers"
     micromamba create -q -y -p "$BUILD/peers" -c conda-forge libhwy=1.4.0 >&2
+}
+
+INPUTS=$BUILD/inputs
+
+make_match_inputs() {
+    [[ ! -f $INPUTS/logs.txt ]] || return 0
+    need dict-gcide test -f /usr/share/dictd/gcide.dict.dz
+    need wamerican test -f /usr/share/dict/american-english
+    need wamerican-huge test -f /usr/share/dict/american-english-huge
+    # shellcheck disable=SC2119 # only the needs above
+    set_up
+    say "writing the texts and word lists, in build/inputs"
+    python3 "$ROOT/scripts/match_inputs.py" "$INPUTS"
 }
 
 # run_benchmark NAME [ARGUMENT]... builds and runs a program of bench/.

@@ -66,10 +66,12 @@ say "building the jars and their tests"
 home=$(jdk_25)
 JAVA_HOME=$home quietly maven -DskipTests package
 cd "$ROOT"
-mapfile -t modules < <(find java -maxdepth 3 -path 'java/*/target/cleat*.jar' | cut -d/ -f2 | sort -u)
+mapfile -t modules < <(find java -maxdepth 3 -path 'java/*/target/cleat*.jar' ! -path 'java/spark*' | cut -d/ -f2 | sort -u)
 collect_jars "${modules[@]}"
 mapfile -t sources < <(git ls-files --cached --others --exclude-standard)
-pack project "$ROOT" "${sources[@]}" build/jars java/*/target/test-classes
+# A bundle has no Spark.
+mapfile -t tests < <(find java -maxdepth 3 -path 'java/*/target/test-classes' ! -path 'java/spark*')
+pack project "$ROOT" "${sources[@]}" build/jars "${tests[@]}"
 install scripts/bundle_run.sh "$OUT/run"
 
 size=$(du -sm "$OUT" | cut -f1)

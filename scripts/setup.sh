@@ -134,6 +134,10 @@ use_jdk() {
     home=$(find_jdk 17) && export JAVA_HOME=$home
 }
 
+use_spark_jdk() {
+    JAVA_HOME=$(find_jdk 17 21) || fail "Spark 4.0 runs on JDK 17 to 21; install one, or point JAVA_HOME at it"
+}
+
 # Prints the folder of a JDK 25, which it installs if it has to; fails if there is no way to.
 jdk_25() {
     find_jdk 25 25 && return

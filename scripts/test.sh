@@ -80,7 +80,31 @@ test_examples() {
     printf '%s\n' 30 -4 1200 7 | bash "$ROOT/scripts/demo.sh" - | grep -F -- '-4, 7, 30, 1200'
 }
 
-(($#)) || set -- c sanitizers neon java examples
+# The ordinary lint only formats these modules, since compiling them takes Spark.
+test_spark() {
+    local program=$BUILD/examples/spark
+    use_spark_jdk
+    build_spark_bench
+    collect_jars cleat spark
+    quietly maven -Plint,spark -pl spark-bench --also-make test-compile
+    configure "$BUILD" -DCLEAT_BUILD_TESTS=ON
+    quietly cmake --build "$BUILD" --target fake_gpu
+    maven_tests -Pspark -pl cleat,spark '-Dtest=cleat/spark/**/*Test' -Dsurefire.failIfNoSpecifiedTests=false
+
+    # The example, through the class that spark-submit starts.
+    mkdir -p "$program"
+    "$JAVA_HOME/bin/javac" -proc:none -cp "$BUILD/jars/*:$(spark_class_path)" -d "$program" "$ROOT"/examples/spark/*.java
+    "$JAVA_HOME/bin/jar" cf "$program.jar" -C "$program" .
+    printf '%s\n' patent warranty >"$program.words"
+    spark_java -cp "$(spark_class_path)" org.apache.spark.deploy.SparkSubmit --master 'local[2]' \
+        --conf spark.ui.enabled=false --jars "$BUILD/jars/cleat.jar,$BUILD/jars/cleat-spark.jar" \
+        --class FindLines "$program.jar" "$program.words" "$ROOT/LICENSE" |
+        grep -x "$(grep -ciwFf "$program.words" "$ROOT/LICENSE") lines hold a word"
+}
+
+ordinary=(c sanitizers neon java examples)
+(($#)) || set -- "${ordinary[@]}"
+[[ $* != --all ]] || set -- "${ordinary[@]}" spark
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done

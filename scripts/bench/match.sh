@@ -4,18 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
 
-INPUTS=$BUILD/inputs
-
-make_inputs() {
-    [[ ! -f $INPUTS/logs.txt ]] || return 0
-    need dict-gcide test -f /usr/share/dictd/gcide.dict.dz
-    need wamerican test -f /usr/share/dict/american-english
-    need wamerican-huge test -f /usr/share/dict/american-english-huge
-    set_up
-    say "writing the texts and word lists, in build/inputs"
-    python3 "$ROOT/scripts/match_inputs.py" "$INPUTS"
-}
-
 bench_host() {
     need libhyperscan-dev has_header hs/hs.h
     need cargo has cargo
@@ -42,5 +30,5 @@ done
 need g++ has "${CXX:-c++}"
 set_up c
 build_c cleat_command
-make_inputs
+make_match_inputs
 for part; do "bench_$part"; done
