@@ -126,11 +126,21 @@ INLINE bool is_vector_aligned(global const element *address) {
 }
 
 INLINE value combine_vector(scan_call call, value total, uint4 whole) {
+#if SUMS && ELEMENT_BITS < 32
+    /* Widening each of so many elements would take longer than reading them. */
+    vector each = {whole ^ (uint)call.flip * (UINT_MAX / (element)UINT_MAX)};
+    uint sum = 0;
+    UNROLL for (uint i = 0; i < VECTOR_ELEMENTS; i++) {
+        sum += each.elements[i];
+    }
+    return total + sum - VECTOR_ELEMENTS * call.flip;
+#else
     vector each = {whole};
     UNROLL for (uint i = 0; i < VECTOR_ELEMENTS; i++) {
         total = combine(total, lift(call, each.elements[i]));
     }
     return total;
+#endif
 }
 
 typedef struct prefix {

@@ -57,7 +57,7 @@ typedef struct merge_space {
     global stored *outputs[SEARCHED_PIECES];
 } merge_space;
 
-/* The place that `rank` keys of a segment's output come before, where its runs from `begin` on are merged. */
+/* Where the merge of a segment's two runs from `begin` on stands when it is about to write the segment's key `rank`. */
 INLINE cut find_cut(sort_coding coding, global const stored *segment, ulong count, ulong begin, ulong run, ulong rank) {
     ulong middle = min(begin + run, count);
     ulong least = max(begin, sub_sat(rank, min(run, count - middle)));
@@ -88,7 +88,7 @@ INLINE void merge_piece(local tile_space *tile, sort_coding coding, cut start, c
     write_tile(tile, count, coding, to);
 }
 
-/* A pass has a share for each group of the launch: every so-manieth piece, from `first`. */
+/* A pass has a share for each group of the launch: piece `first`, and those at that stride after it. */
 INLINE void merge_share(local merge_space *space, segments_call call, global stored *keys, global stored *scratch,
                         global uchar *work, uint pass, uint first) {
     uint stride = (uint)get_num_groups(0);
