@@ -13,11 +13,12 @@ function(cleat_test_program name)
 endfunction()
 
 # cleat_test_run(NAME COMMAND word... [ENVIRONMENT NAME=value...] [LABELS label...]) registers one run.
-# Caches stay in the build folder. A run that exits with 77 was skipped.
+# A run that exits with 77 was skipped. The program cache is off unless a test names a folder: PoCL has a cache of its
+# own, and to hand out a binary for ours it compiles every kernel a second time.
 function(cleat_test_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   add_test(NAME ${name} COMMAND ${run_COMMAND})
-  set(environment CLEAT_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/cleat
+  set(environment CLEAT_CACHE_DIR=/dev/null/none
                   LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp ${run_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77
                                           TIMEOUT 600)

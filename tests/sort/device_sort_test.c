@@ -79,6 +79,30 @@ TEST(seeded_sizes_shapes_and_directions_sort) {
         }
 }
 
+/* Runs that lower sort.least_estimated_keys take the order on trust until check_order finds the one exception. */
+TEST(one_pair_out_of_order_is_found_wherever_it_lies) {
+    cleat_type type = types[0];
+    cleat_sort_tuning tuning = tuning_for(type);
+    size_t count = cleat_min(most_keys, cleat_sort_piece_keys(&tuning));
+    size_t size = cleat_type_size(type);
+    size_t tile = (size_t)tuning.partition.items * tuning.item_keys;
+    const size_t places[] = {1, tuning.partition.items, tile, count / tile * tile - 1, count - 1};
+    char *input = malloc(count * size);
+    char *keys = malloc(count * size);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        size_t place = cleat_min(places[i], count - 1) * size;
+        fill_keys(keys, count, type, KEYS_ASCENDING, 0);
+        memcpy(input, keys, count * size);
+        memcpy(input + place - size, keys + place, size);
+        memcpy(input + place, keys + place - size, size);
+        memcpy(keys, input, count * size);
+        assert_ok(cleat_sort(engine, keys, count, type, 0));
+        assert_null(sort_mismatch(input, keys, count, type, 0));
+    }
+    free(input);
+    free(keys);
+}
+
 int main(int argc, char **argv) {
     most_keys = argc > 1 ? strtoull(argv[1], NULL, 10) : 100000;
     for (cleat_type type = CLEAT_I8; type <= CLEAT_F64; type++) {
@@ -96,6 +120,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_tile_can_end_in_any_of_its_rows),
         cmocka_unit_test(the_longest_input_sorts_in_every_shape),
         cmocka_unit_test(seeded_sizes_shapes_and_directions_sort),
+        cmocka_unit_test(one_pair_out_of_order_is_found_wherever_it_lies),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(engine);

@@ -10,7 +10,7 @@
 #include "sort/device/schedule.h"
 
 /* For launches that usually find nothing to do. */
-enum { SPARE_GROUPS_PER_UNIT = 4 };
+enum { SPARE_GROUPS_PER_UNIT = 6 };
 
 typedef struct sorter {
     cleat_sort_kernels kernels;
@@ -33,16 +33,28 @@ static void partition(sorter *sort, unsigned level) {
     cleat_kernel_set *set = sort->kernels.partition;
     sort_call *call = &sort->call;
     size_t segments = level == 0 ? 1 : level == 1 ? call->first_bins : cleat_sort_max_segments(call);
-    size_t tiles = (size_t)call->count / ((size_t)tuning->partition.items * tuning->item_keys) + segments;
-    bool spare = level >= 2;
+    size_t segment_groups = groups_for(sort, segments, SPARE_GROUPS_PER_UNIT);
+    size_t tiles = call->first_tiles + segments;
+    size_t spare_groups = groups_for(sort, tiles, SPARE_GROUPS_PER_UNIT);
+    size_t scatter_groups = level >= 2 ? spare_groups : groups_for(sort, tiles, tuning->partition.groups_per_unit);
 
     call->level = level;
-    call->count_groups =
-        (sort_u32)groups_for(sort, tiles, spare ? SPARE_GROUPS_PER_UNIT : tuning->count_groups_per_unit);
-    launch(sort, set, SORT_COUNT_KEYS, call->count_groups);
-    launch(sort, set, SORT_PLAN_BINS, groups_for(sort, segments, SPARE_GROUPS_PER_UNIT));
-    launch(sort, set, SORT_SCATTER_KEYS,
-           groups_for(sort, tiles, spare ? SPARE_GROUPS_PER_UNIT : tuning->partition.groups_per_unit));
+    call->count_groups = (sort_u32)(level >= 2 ? spare_groups : groups_for(sort, tiles, tuning->count_groups_per_unit));
+    if (level > 0)
+        launch(sort, set, SORT_AIM_LEVEL, segment_groups);
+    if (level == 0 && call->stride) {
+        launch(sort, set, SORT_CHECK_ORDER, spare_groups);
+        launch(sort, set, SORT_ESTIMATE_BINS, spare_groups);
+        launch(sort, set, SORT_PLAN_ROOMS, 1);
+        call->on_trial = true;
+        launch(sort, set, SORT_SCATTER_KEYS, scatter_groups);
+        call->on_trial = false;
+        scatter_groups = spare_groups;
+    } else {
+        launch(sort, set, SORT_COUNT_KEYS, call->count_groups);
+    }
+    launch(sort, set, SORT_PLAN_BINS, segment_groups);
+    launch(sort, set, SORT_SCATTER_KEYS, scatter_groups);
 }
 
 static void sort_piece(sorter *sort, size_t offset, size_t count) {
@@ -71,7 +83,8 @@ static void merge_pieces(sorter *sort, size_t offset, size_t count, size_t key_b
     call->offset = offset;
     call->count = count;
     call->level = 0;
-    size_t groups = groups_for(sort, cleat_divide_up(count, call->job_capacity), tuning->tile.groups_per_unit);
+    size_t groups = groups_for(sort, cleat_divide_up(count, (size_t)call->job_capacity * SORT_SEARCHED_TILES),
+                               tuning->tile.groups_per_unit);
     for (call->run_keys = cleat_sort_piece_keys(tuning); call->run_keys < count; call->run_keys *= 2) {
         launch(sort, sort->kernels.tile, SORT_MERGE_PIECES, groups);
         call->level++;
@@ -95,6 +108,16 @@ static cleat_status enqueue(sorter *sort, size_t offset, size_t count, size_t ke
     return cleat_check(code == CL_SUCCESS ? CL->clFlush(sort->chain.queue) : code, "enqueue the sort");
 }
 
+/* With slack if there is memory for it. */
+static cleat_status take_scratch(sorter *sort, cleat_pool *pool, size_t count, size_t key_bytes,
+                                 cleat_block **scratch) {
+    size_t slack_keys = sort->call.slack_keys;
+    if (slack_keys && cleat_pool_take(pool, (count + slack_keys) * key_bytes, sort->chain.queue, scratch) == CLEAT_OK)
+        return CLEAT_OK;
+    sort->call.slack_keys = 0;
+    return cleat_pool_take(pool, count * key_bytes, sort->chain.queue, scratch);
+}
+
 cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue queue, cl_mem keys, size_t offset,
                                       cleat_sort_request request, cl_uint wait_count, const cl_event *wait,
                                       cl_event *done) {
@@ -112,13 +135,14 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
         return status;
 
     sort.call.count = cleat_min(request.count, cleat_sort_piece_keys(&sort.kernels.tuning));
+    sort.call.slack_keys = (sort_u32)cleat_sort_slack_keys(&sort.kernels.tuning, (size_t)sort.call.count, key_bytes);
     size_t work_bytes = cleat_sort_schedule(&sort.kernels.tuning, &sort.call);
     cleat_block *scratch = NULL;
     cleat_block *work = NULL;
     if (work_bytes)
-        status = cleat_pool_take(device->memory, request.count * key_bytes, queue, &scratch);
-    if (work_bytes && status == CLEAT_OK)
         status = cleat_pool_take(device->memory, work_bytes, queue, &work);
+    if (work_bytes && status == CLEAT_OK)
+        status = take_scratch(&sort, device->memory, request.count, key_bytes, &scratch);
     if (status == CLEAT_OK) {
         sort.buffers[SORT_KEYS] = keys;
         sort.buffers[SORT_SCRATCH] = scratch ? scratch->buffer : NULL;

@@ -13,7 +13,8 @@ extern const char cleat_sort_partition_source[];
 
 static const char *const TILE_NAMES[] = {"sample_keys",  "finish_jobs", "merge_jobs",
                                          "merge_pieces", "sort_short",  NULL};
-static const char *const PARTITION_NAMES[] = {"count_keys", "plan_bins", "scatter_keys", NULL};
+static const char *const PARTITION_NAMES[] = {"aim_level",  "count_keys", "check_order",  "estimate_bins",
+                                              "plan_rooms", "plan_bins",  "scatter_keys", NULL};
 
 enum { KEY_WIDTHS = 4 };
 

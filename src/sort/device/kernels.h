@@ -6,8 +6,16 @@
 #include "sort/device/tuning.h"
 
 enum { SORT_SAMPLE_KEYS, SORT_FINISH_JOBS, SORT_MERGE_JOBS, SORT_MERGE_PIECES, SORT_SHORT }; /* of `tile` */
-enum { SORT_COUNT_KEYS, SORT_PLAN_BINS, SORT_SCATTER_KEYS };                                 /* of `partition` */
-enum { SORT_KEYS, SORT_SCRATCH, SORT_WORK, SORT_BUFFERS };                                   /* their arguments */
+enum {
+    SORT_AIM_LEVEL,
+    SORT_COUNT_KEYS,
+    SORT_CHECK_ORDER,
+    SORT_ESTIMATE_BINS,
+    SORT_PLAN_ROOMS,
+    SORT_PLAN_BINS,
+    SORT_SCATTER_KEYS
+};                                                         /* of `partition` */
+enum { SORT_KEYS, SORT_SCRATCH, SORT_WORK, SORT_BUFFERS }; /* their arguments */
 
 typedef struct cleat_sort_kernels {
     cleat_kernel_set *tile, *partition;

@@ -7,7 +7,11 @@
 enum {
     MAX_SEGMENTS = 4096,   /* bounds the memory for counters */
     LEAST_FIRST_BINS = 64, /* with fewer, items queue for the same counter */
-    LIST_ALIGNMENT_BYTES = 128
+    LIST_ALIGNMENT_BYTES = 128,
+    MOST_EXTRA_BYTES = 62 << 20,   /* for lists and slack together */
+    MOST_ESTIMATED_KEYS = 1 << 30, /* so that the cursor of a bin that overflows cannot wrap round */
+    LEAST_STRIDE = 6,              /* a denser sample costs about as much as a count */
+    MOST_STRIDE = 128
 };
 
 sort_coding cleat_sort_coding(cleat_type type, bool descending) {
@@ -46,10 +50,10 @@ size_t cleat_sort_max_segments(const sort_call *call) {
 
 static void choose_levels(const cleat_sort_tuning *tuning, sort_call *call) {
     size_t count = (size_t)call->count;
-    /* Sampled bins vary in size, so a lone level aims for half a job. */
-    size_t bins = cleat_divide_up(count, call->job_capacity / 2) + 1;
+    /* Sampled bins vary in size, so a lone level aims for half a job, as long as it has the bins. */
+    size_t bins = cleat_min(cleat_divide_up(count, call->job_capacity / 2) + 1, most_first_bins(tuning));
     call->levels = 1;
-    if (bins > most_first_bins(tuning)) {
+    if (count / bins > call->job_capacity / 8 * 7) {
         /* Even keys need two levels. More serve clustered keys, once merging those would cost more than launching. */
         size_t jobs = count / call->job_keys;
         call->levels = jobs < 4096 ? 2 : jobs < 16384 ? 3 : SORT_MAX_LEVELS;
@@ -62,6 +66,16 @@ static void choose_levels(const cleat_sort_tuning *tuning, sort_call *call) {
     call->segment_keys = (sort_u32)cleat_max(call->job_capacity, count / MAX_SEGMENTS);
 }
 
+/* If one key in s is counted, the estimate of a bin of n keys deviates by the root of s * n. */
+static sort_u32 choose_stride(const cleat_sort_tuning *tuning, const sort_call *call) {
+    if (call->slack_keys == 0 || call->levels < 2)
+        return 0;
+    double deviation = (double)call->slack_keys / call->first_bins / fmax(tuning->estimate_deviations, 0.1);
+    double stride = fmin(deviation * deviation * call->first_bins / (double)call->count, MOST_STRIDE);
+    stride = fmin(stride, (double)call->count / (SORT_CLUMP_KEYS * SORT_BATCH_KEYS));
+    return stride >= LEAST_STRIDE ? (sort_u32)stride : 0;
+}
+
 static sort_u32 list_bytes(size_t entries, size_t entry_bytes) {
     return (sort_u32)(cleat_divide_up(entries * entry_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES);
 }
@@ -71,8 +85,8 @@ static size_t lay_out_lists(const cleat_sort_tuning *tuning, sort_call *call) {
     size_t segments = cleat_sort_max_segments(call);
     size_t tiles = (size_t)call->count / ((size_t)tuning->partition.items * tuning->item_keys) + 2 * segments;
     /* A job starts at or after a bin of over half a job (4 for each full job), at a half job's border (2), within a
-     * bin that was cut up (1), or at either end of a segment. */
-    size_t jobs = 7 * (full_jobs + 1) + (size_t)2 * SORT_MAX_LEVELS * segments;
+     * bin that was cut up (1), at either end of a segment, or in a room of the first level. */
+    size_t jobs = 7 * (full_jobs + 1) + (size_t)2 * SORT_MAX_LEVELS * segments + tuning->bins;
 
     call->segments_bytes = list_bytes(segments, sizeof(sort_segment));
     call->tiles_bytes = list_bytes(tiles, sizeof(sort_tile));
@@ -80,7 +94,8 @@ static size_t lay_out_lists(const cleat_sort_tuning *tuning, sort_call *call) {
 
     call->splitters_at = list_bytes(1, sizeof(sort_state));
     call->cells_at = call->splitters_at + list_bytes(tuning->bins, sizeof(sort_u64));
-    call->extents_at = call->cells_at + list_bytes(tuning->cells, sizeof(uint16_t));
+    call->rooms_at = call->cells_at + list_bytes(tuning->cells, sizeof(uint16_t));
+    call->extents_at = call->rooms_at + list_bytes(tuning->bins, sizeof(sort_u32));
     call->jobs_at = call->extents_at + list_bytes(tiles, sizeof(sort_extent));
     call->merges_at = call->jobs_at + list_bytes(jobs, sizeof(sort_job));
     call->segments_at = call->merges_at + list_bytes(full_jobs, sizeof(sort_job));
@@ -96,5 +111,17 @@ size_t cleat_sort_schedule(const cleat_sort_tuning *tuning, sort_call *call) {
     if (call->count <= call->job_capacity)
         return 0;
     choose_levels(tuning, call);
+    call->first_tiles =
+        (sort_u32)cleat_divide_up((size_t)call->count, (size_t)tuning->partition.items * tuning->item_keys);
+    call->stride = choose_stride(tuning, call);
     return lay_out_lists(tuning, call);
+}
+
+size_t cleat_sort_slack_keys(const cleat_sort_tuning *tuning, size_t count, size_t key_bytes) {
+    if (count < tuning->least_estimated_keys || count > MOST_ESTIMATED_KEYS)
+        return 0;
+    sort_call call = {.count = count};
+    size_t spare_bytes = MOST_EXTRA_BYTES - cleat_min(cleat_sort_schedule(tuning, &call), MOST_EXTRA_BYTES);
+    call.slack_keys = (sort_u32)cleat_min(count / 4, spare_bytes / key_bytes);
+    return choose_stride(tuning, &call) ? call.slack_keys : 0;
 }

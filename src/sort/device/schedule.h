@@ -11,7 +11,10 @@ sort_coding cleat_sort_coding(cleat_type type, bool descending);
 /* The most keys that two levels bring down to jobs. A longer input is sorted in pieces of this size, then merged. */
 size_t cleat_sort_piece_keys(const cleat_sort_tuning *tuning);
 
-/* Sets all of `call` that follows from its count, which is at most a piece.
+/* How many keys more than `count` the scratch should hold, so that the first level need not be counted. */
+size_t cleat_sort_slack_keys(const cleat_sort_tuning *tuning, size_t count, size_t key_bytes);
+
+/* Sets all of `call` that follows from its slack and its count, which is at most a piece.
  * Returns the size of the work buffer, which never falls as the count grows. */
 size_t cleat_sort_schedule(const cleat_sort_tuning *tuning, sort_call *call);
 

@@ -1,5 +1,8 @@
 #include "sort/device/tuning.h"
 
+#include <limits.h>
+
+#include "base/arithmetic.h"
 #include "base/tuning.h"
 #include "sort/kernels/layout.h"
 
@@ -11,12 +14,12 @@ static const struct {
 } ROWS[] = {
     {CLEAT_VENDOR_NVIDIA,
      80,
-     {{256, 80, 64}, {512, 64, 64}, 32, 8, 512, 4096, 93, 105, true, true},
-     {{512, 40, 64}, {256, 64, 64}, 8, 8, 512, 2048, 92, 110, true, true}},
+     {{512, 64, 256}, {512, 64, 256}, 16, 4, 512, 4096, 96, 95, 1 << 25, 5, true, true},
+     {{512, 40, 512}, {256, 64, 64}, 8, 8, 512, 2048, 92, 110, 1 << 23, 5, true, true}},
     {CLEAT_VENDOR_ANY,
      0,
-     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, false, false},
-     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, false, false}},
+     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, 1 << 24, 5, false, false},
+     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, 1 << 23, 5, false, false}},
 };
 
 /* Upper bounds on what the kernels declare. Some compilers fail outright on too much, so this comes first. */
@@ -33,7 +36,8 @@ static size_t partition_bytes(const cleat_sort_tuning *tuning, size_t key_bytes)
 
 static size_t tile_bytes(const cleat_sort_tuning *tuning, size_t key_bytes) {
     size_t items = tuning->tile.items;
-    return (items + 3) * SORT_BLOCK_KEYS * key_bytes * 9 / 8 + (size_t)tuning->bins * 2 +
+    return (items + 3) * SORT_BLOCK_KEYS * key_bytes * 9 / 8 +
+           cleat_max((size_t)tuning->bins * 4 + 32, (SORT_SEARCHED_TILES + 2) * 8) +
            group_space_bytes(tuning, items, key_bytes);
 }
 
@@ -50,6 +54,8 @@ static void apply_overrides(cleat_sort_tuning *tuning) {
     cleat_tune_power("sort.cells", &tuning->cells, 8, 8192);
     cleat_tune("sort.fill_percent", &tuning->fill_percent, 25, 100);
     cleat_tune("sort.first_bins_percent", &tuning->first_bins_percent, 25, 400);
+    cleat_tune("sort.least_estimated_keys", &tuning->least_estimated_keys, 1, UINT_MAX);
+    cleat_tune("sort.estimate_deviations", &tuning->estimate_deviations, 0, 100);
 }
 
 cleat_sort_tuning cleat_sort_tuning_for(const cleat_traits *device, size_t key_bytes) {

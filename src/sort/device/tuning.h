@@ -18,6 +18,8 @@ typedef struct cleat_sort_tuning {
     unsigned bins, cells;           /* powers of two */
     unsigned fill_percent;          /* how full to aim for a tile to be */
     unsigned first_bins_percent;    /* of an even split between two levels; a first bin costs more than a second */
+    unsigned least_estimated_keys;  /* from here on, estimating the first level's bins may save counting them */
+    unsigned estimate_deviations;   /* how many standard deviations a bin may exceed its estimate by */
     bool warp_ptx;
     bool probe; /* the driver understates the group size that a kernel can have, so ask by launching it */
 } cleat_sort_tuning;

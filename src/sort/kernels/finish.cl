@@ -15,9 +15,9 @@ SORT_KERNEL(finish_jobs) {
     for (uint index = get_group_id(0); index < jobs; index += get_num_groups(0)) {
         sort_job job = LIST(sort_job, jobs)[index];
         key rows[BLOCK_KEYS];
-        load_rows(BUFFER(job.from_scratch) + job.begin, job.count, rows);
+        load_rows(JOB_BUFFER(job, job.in_scratch), job.count, rows);
         extent range = prepare_tile(&tile, rows, job.count);
-        global stored *to = BUFFER(job.to_scratch) + job.begin;
+        global stored *to = JOB_BUFFER(job, false);
         /* Equal keys would queue for one counter. The shortcut's shape is too much for PoCL 5, which aborts. */
         if (WARP_PTX && range.low == range.high) {
             _Pragma("unroll 1") for (uint i = ITEM; i < job.count; i += GROUP_ITEMS) to[i] =

@@ -28,6 +28,8 @@ typedef uchar stored;
 #define LEVEL_LIST(type, name, level) ((global type *)(work + call.name##_at + (level) % 2 * call.name##_bytes))
 #define BUFFER(is_scratch)            ((is_scratch) ? scratch : keys + call.offset)
 
+#define JOB_BUFFER(job, is_scratch) (BUFFER(is_scratch) + ((job).begin + ((is_scratch) ? (job).gap : 0)))
+
 /* A segment's count of keys in a bin, which becomes the bin's cursor. */
 INLINE global uint *counter_of(global uchar *work, sort_call call, uint level, uint segment, uint bin) {
     return LEVEL_LIST(uint, counters, level) + (level ? segment * MAX_BINS + bin : bin * SORT_FIRST_COUNTER_STRIDE);
@@ -43,6 +45,12 @@ INLINE key encode(sort_coding coding, key bits) {
 
 INLINE stored decode(sort_coding coding, key number) {
     return (stored)(flip_if_negative(coding, (stored)(number - (key)coding.bias)) ^ (key)coding.flip);
+}
+
+INLINE uint scramble(uint x) {
+    x = (x ^ x >> 16) * 0x85ebca6bu;
+    x = (x ^ x >> 13) * 0xc2b2ae35u;
+    return x ^ x >> 16;
 }
 
 typedef struct extent {
@@ -74,8 +82,28 @@ INLINE uint ramp_bin(ramp slope, key number) {
     return mul_hi((uint)((number - slope.low) << slope.shift >> EXTRA_BITS), slope.scale);
 }
 
+/* Whether no two keys of the extent share a bin. */
+INLINE bool ramp_separates(extent range, uint bins) {
+    return range.high - range.low < bins - 2;
+}
+
 /* The least key that lands in `bin` or above. There must be one, and `bin` must not be 0. */
 INLINE key ramp_start(ramp slope, uint bin) {
     key top = (key)((((ulong)bin << 32) + slope.scale - 1) / slope.scale);
     return slope.low + (((top << EXTRA_BITS) - 1) >> slope.shift) + 1;
+}
+
+/* Grows as the logarithm does, and never falls. */
+INLINE key magnitude(key distance) {
+    return as_uint((float)(distance | 1));
+}
+
+INLINE extent magnitudes(extent range) {
+    return (extent){magnitude(0), magnitude(range.high - range.low)};
+}
+
+/* `slope` is over the range, or over its magnitudes. */
+INLINE uint cell_of(extent range, ramp slope, bool logarithmic, key number) {
+    number = clamp(number, range.low, range.high);
+    return ramp_bin(slope, logarithmic ? magnitude(number - range.low) : number);
 }

@@ -1,18 +1,37 @@
-/* One level of an unstable partition, for every segment at once: count_keys, then plan_bins, then scatter_keys.
- * Even levels move keys to the scratch, and odd ones back. No group waits for another.
+/* One level of an unstable partition, for every segment at once: aim_level (past the first), count_keys, plan_bins
+ * and scatter_keys. Even levels move keys to the scratch, and odd ones back. No group waits for another.
  * -DITEM_KEYS=n: keys of a tile for each item
  * -DMAX_BINS=n -DCELLS=n */
 
-#define TILE_KEYS (GROUP_ITEMS * ITEM_KEYS)
-#define ITEM_BINS ((MAX_BINS + GROUP_ITEMS - 1) / GROUP_ITEMS)
+#define TILE_KEYS  (GROUP_ITEMS * ITEM_KEYS)
+#define BATCH_KEYS SORT_BATCH_KEYS
+#define ITEM_BINS  ((MAX_BINS + GROUP_ITEMS - 1) / GROUP_ITEMS)
 
 /* Tiles start at multiples of LANES, so that a row of loads covers whole cache lines. */
 INLINE uint tiles_of(uint begin, uint count) {
     return (begin % LANES + count + TILE_KEYS - 1) / TILE_KEYS;
 }
 
+/* What to add to a place in the keys for the place in the buffer that `level` reads. */
+INLINE uint gap_at(uint level, uint gap) {
+    return level % 2 ? gap : 0;
+}
+
+/* See estimate.cl. */
+INLINE bool is_estimated(sort_call call) {
+    return call.level == 0 && call.stride;
+}
+
+INLINE bool trial_held(global uchar *work, sort_call call) {
+    return is_estimated(call) && !STATE->overflowed;
+}
+
+INLINE bool was_sorted(global uchar *work) {
+    return STATE->seems_sorted && !STATE->disordered;
+}
+
 INLINE uint level_tiles(global uchar *work, sort_call call) {
-    return call.level ? STATE->tiles[call.level] : tiles_of(0, (uint)call.count);
+    return was_sorted(work) ? 0 : STATE->tiles[call.level];
 }
 
 /* How many consecutive tiles a group of count_keys takes. */
@@ -65,7 +84,7 @@ typedef struct search_tables {
 
 INLINE void load_tables(local search_tables *tables, global uchar *work, sort_call call) {
     if (call.level == 0 && call.count && LEVEL_LIST(sort_segment, segments, 0)->search_reach) {
-        for (uint bin = ITEM; bin < call.first_bins; bin += GROUP_ITEMS)
+        for (uint bin = ITEM; bin < LEVEL_LIST(sort_segment, segments, 0)->bins; bin += GROUP_ITEMS)
             tables->splitters[bin] = LIST(key, splitters)[bin];
         for (uint cell = ITEM; cell < CELLS; cell += GROUP_ITEMS)
             tables->cells[cell] = LIST(ushort, cells)[cell];
@@ -74,32 +93,39 @@ INLINE void load_tables(local search_tables *tables, global uchar *work, sort_ca
 
 /* How a segment's keys map to its bins. */
 typedef struct binning {
+    extent range;
     ramp slope; /* to bins; to cells if there is a search */
-    key high;
     uint last_bin, search_reach;
+    bool logarithmic;
 } binning;
 
 INLINE binning binning_of(sort_segment segment) {
-    ramp slope = ramp_over((extent){(key)segment.low, (key)segment.high}, segment.search_reach ? CELLS : segment.bins);
-    return (binning){slope, (key)segment.high, segment.bins - 1, segment.search_reach};
+    extent range = {(key)segment.low, (key)segment.high};
+    ramp slope =
+        ramp_over(segment.logarithmic ? magnitudes(range) : range, segment.search_reach ? CELLS : segment.bins);
+    return (binning){range, slope, segment.bins - 1, segment.search_reach, segment.logarithmic};
 }
 
-/* The searches advance in step, so that their reads overlap. */
-#define BATCH_KEYS 4
-
 INLINE void find_bins(local const search_tables *tables, binning map, const key *batch, uint *bins) {
-    UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-        bins[i] = ramp_bin(map.slope, clamp(batch[i], map.slope.low, map.high));
-    }
-    if (map.search_reach) {
+    if (!map.search_reach) {
         UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            bins[i] = tables->cells[bins[i]];
+            bins[i] = ramp_bin(map.slope, clamp(batch[i], map.range.low, map.range.high));
         }
-        _Pragma("unroll 1") for (uint step = map.search_reach / 2; step; step /= 2) {
-            UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-                uint further = min(bins[i] + step, map.last_bin);
-                bins[i] = tables->splitters[further] <= batch[i] ? further : bins[i];
-            }
+        return;
+    }
+    if (map.logarithmic) {
+        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
+            bins[i] = tables->cells[cell_of(map.range, map.slope, true, batch[i])];
+        }
+    } else {
+        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
+            bins[i] = tables->cells[cell_of(map.range, map.slope, false, batch[i])];
+        }
+    }
+    _Pragma("unroll 1") for (uint step = map.search_reach / 2; step; step /= 2) {
+        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
+            uint further = min(bins[i] + step, map.last_bin);
+            bins[i] = tables->splitters[further] <= batch[i] ? further : bins[i];
         }
     }
 }
@@ -114,6 +140,49 @@ INLINE void bin_rows(local const search_tables *tables, binning map, sort_tile t
         UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
             bins[i] = has_key(tile, i) ? bins[i] : spare;
         }
+    }
+}
+
+#define AIM_SAMPLES 128
+
+/* Where most of a segment's keys are: the extent of a sample, with a margin. */
+INLINE extent sampled_extent(local group_space *group, global const stored *from, sort_call call,
+                             sort_segment segment) {
+    extent seen = EMPTY_EXTENT;
+    for (uint i = ITEM; i < AIM_SAMPLES; i += GROUP_ITEMS) {
+        key number = from[mul_hi(scramble(i + segment.begin + call.seed), segment.count)];
+        seen = widen(seen, number, number);
+    }
+    seen = group_extent(group, seen);
+    key margin = (seen.high - seen.low) / 16 + 1;
+    return (extent){max((key)segment.low, sub_sat(seen.low, margin)),
+                    min((key)segment.high, add_sat(seen.high, margin))};
+}
+
+/* Lists each segment's tiles, and clears its counters. If its keys crowd into a part of its range, all the bins that
+ * there can be go to that part. */
+SORT_KERNEL(aim_level) {
+    local group_space group;
+    uint segments = call.count ? STATE->segments[call.level] : 0;
+    for (uint index = get_group_id(0); index < segments; index += get_num_groups(0)) {
+        global sort_segment *listed = LEVEL_LIST(sort_segment, segments, call.level) + index;
+        sort_segment segment = *listed;
+        uint begin = segment.begin + gap_at(call.level, segment.gap);
+        extent crowd = sampled_extent(&group, BUFFER(call.level % 2) + begin, call, segment);
+        global sort_tile *tiles = LEVEL_LIST(sort_tile, tiles, call.level) + segment.first_tile;
+        for (uint i = ITEM; i < segment.tiles; i += GROUP_ITEMS)
+            tiles[i] = (sort_tile){begin - begin % LANES + i * TILE_KEYS, begin, segment.count, index};
+        for (uint bin = ITEM; bin < MAX_BINS; bin += GROUP_ITEMS)
+            *counter_of(work, call, call.level, index, bin) = 0;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+
+        key span = (key)(segment.high - segment.low);
+        if (ITEM == 0 && crowd.high - crowd.low < span - span / 16) {
+            listed->low = crowd.low;
+            listed->high = crowd.high;
+            listed->bins = MAX_BINS - 1;
+        }
+        local_barrier();
     }
 }
 
@@ -132,7 +201,7 @@ SORT_KERNEL(count_keys) {
     while (index < last) {
         sort_tile tile = tile_at(work, call, index);
         sort_segment segment = LEVEL_LIST(sort_segment, segments, call.level)[tile.segment];
-        uint end = min(last, segment.first_tile + tiles_of(segment.begin, segment.count));
+        uint end = min(last, segment.first_tile + segment.tiles);
         for (uint bin = ITEM; bin < MAX_BINS; bin += GROUP_ITEMS)
             counts[bin] = 0;
         local_barrier();
@@ -158,110 +227,5 @@ SORT_KERNEL(count_keys) {
                 atomic_add(counter_of(work, call, call.level, tile.segment, bin), counts[bin]);
         index = end;
         local_barrier();
-    }
-}
-
-/* Lists the tiles of the segments that plan_bins has just made, and clears their counters. */
-INLINE void prepare_next_level(global uchar *work, sort_call call) {
-    uint level = call.level + 1;
-    for (uint index = get_group_id(0); index < STATE->segments[level]; index += get_num_groups(0)) {
-        sort_segment segment = LEVEL_LIST(sort_segment, segments, level)[index];
-        uint origin = segment.begin - segment.begin % LANES;
-        for (uint i = ITEM; i < tiles_of(segment.begin, segment.count); i += GROUP_ITEMS)
-            LEVEL_LIST(sort_tile, tiles, level)
-        [segment.first_tile + i] = (sort_tile){origin + i * TILE_KEYS, segment.begin, segment.count, index};
-        for (uint bin = ITEM; bin < segment.bins; bin += GROUP_ITEMS)
-            *counter_of(work, call, level, index, bin) = 0;
-    }
-}
-
-typedef struct scatter_space {
-    key staged[TILE_KEYS];
-    uint counts[ITEM_BINS * GROUP_ITEMS];
-    uint shifts[ITEM_BINS * GROUP_ITEMS]; /* from a key's place in `staged` to its place in the output */
-    search_tables tables;
-    group_space group;
-} scatter_space;
-
-INLINE void clear_counts(local scatter_space *space) {
-    for (uint i = 0; i < ITEM_BINS; i++)
-        space->counts[ITEM * ITEM_BINS + i] = 0;
-}
-
-/* Puts the tile's keys in order of bin, and reserves room for each bin's run at its cursor. */
-INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, const key *rows, global uchar *work,
-                       sort_call call) {
-    uint bins[ITEM_KEYS];
-    bin_rows(&space->tables, map, tile, rows, bins);
-    UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
-        atomic_inc(&space->counts[bins[i]]);
-    }
-    local_barrier();
-
-    uint first = ITEM * ITEM_BINS;
-    uint reserved[ITEM_BINS];
-    uint starts[ITEM_BINS];
-    uint total = 0;
-    for (uint i = 0; i < ITEM_BINS; i++) {
-        uint count = space->counts[first + i];
-        reserved[i] = count && first + i <= map.last_bin
-                          ? atomic_add(counter_of(work, call, call.level, tile.segment, first + i), count)
-                          : 0;
-        starts[i] = total;
-        total += count;
-    }
-    uint before = group_scan(&space->group.scan, total);
-    for (uint i = 0; i < ITEM_BINS; i++)
-        space->counts[first + i] = starts[i] += before;
-    local_barrier();
-
-    UNROLL for (uint i = 0; i < ITEM_KEYS; i++) {
-        space->staged[atomic_inc(&space->counts[bins[i]])] = rows[i];
-    }
-    /* Last, so that the staging hides the wait for the cursors. */
-    for (uint i = 0; i < ITEM_BINS; i++)
-        space->shifts[first + i] = reserved[i] - starts[i];
-    local_barrier();
-}
-
-INLINE void write_runs(local scatter_space *space, binning map, sort_tile tile, global stored *to) {
-    uint count = tile_end(tile) - max(tile.origin, tile.begin);
-    UNROLL for (uint row = 0; row < ITEM_KEYS; row += BATCH_KEYS) {
-        key batch[BATCH_KEYS];
-        uint bins[BATCH_KEYS];
-        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            batch[i] = (space->staged + ITEM)[(row + i) * GROUP_ITEMS];
-        }
-        find_bins(&space->tables, map, batch, bins);
-        UNROLL for (uint i = 0; i < BATCH_KEYS; i++) {
-            uint place = space->shifts[bins[i]] + ITEM + (row + i) * GROUP_ITEMS;
-            if (in_row(row + i, count))
-                to[place] = (stored)batch[i];
-        }
-    }
-}
-
-SORT_KERNEL(scatter_keys) {
-    local scatter_space space;
-    if (call.count == 0)
-        return;
-    prepare_next_level(work, call);
-    load_tables(&space.tables, work, call);
-    clear_counts(&space);
-    local_barrier();
-
-    uint tiles = level_tiles(work, call);
-    for (uint index = get_group_id(0); index < tiles; index += get_num_groups(0)) {
-        sort_tile tile = tile_at(work, call, index);
-        sort_segment segment = LEVEL_LIST(sort_segment, segments, call.level)[tile.segment];
-        key rows[ITEM_KEYS];
-        load_rows(BUFFER(call.level % 2), call, tile, rows);
-        if (!segment.all_equal) {
-            binning map = binning_of(segment);
-            stage_tile(&space, map, tile, rows, work, call);
-            write_runs(&space, map, tile, BUFFER(call.level % 2 == 0));
-            clear_counts(&space);
-            local_barrier();
-        }
     }
 }

@@ -41,7 +41,7 @@ typedef struct tile_space {
         uint4 counter_vectors[COUNTERS / 4];
     };
     group_space group;
-    uint unsorted_round;
+    uint unsorted_round, crowded;
 } tile_space;
 
 #define HALF_KEYS (BLOCK_KEYS / 2)
@@ -153,6 +153,8 @@ INLINE void scan_counters(local tile_space *tile) {
         uint4 count = mine[i];
         total += count.x + count.y + count.z + count.w;
     }
+    if (total > MAX_ROUNDS * BLOCK_KEYS && ITEM * ITEM_COUNTERS + ITEM_COUNTERS <= COUNTERS - LANES)
+        atomic_or(&tile->crowded, true);
     uint start = group_scan(&tile->group.scan, total);
     UNROLL for (uint i = 0; i < ITEM_COUNTERS / 4; i++) {
         uint4 count = mine[i]; /* PoCL 7.1 would read it again anyway, but after it is overwritten */
@@ -184,10 +186,10 @@ INLINE void spread_keys(local tile_space *tile, const key *rows, extent range) {
 }
 
 /* Merges half blocks, across the blocks' borders and within the blocks by turns. False if it gave up. */
-INLINE bool settle_blocks(local tile_space *tile, uint count) {
+INLINE bool settle_blocks(local tile_space *tile, uint count, bool settled) {
     bool has_keys = ITEM * BLOCK_KEYS < count;
-    bool settled = false;
-    for (uint round = 1; !settled && round <= MAX_ROUNDS; round++) {
+    uint rounds = tile->crowded ? 2 : MAX_ROUNDS; /* a crowd is in order at once, being one value, or takes too long */
+    for (uint round = 1; !settled && round <= rounds; round++) {
         uint start = ITEM * BLOCK_KEYS + round % 2 * HALF_KEYS;
         key block[BLOCK_KEYS] = {0}; /* if only some items set it, its registers stay taken for the whole kernel */
         if (has_keys) {
@@ -234,7 +236,7 @@ INLINE extent prepare_tile(local tile_space *tile, const key *rows, uint count) 
         (tile->counter_vectors + ITEM)[i * GROUP_ITEMS] = 0;
     }
     if (ITEM == 0)
-        tile->unsorted_round = 0;
+        tile->unsorted_round = tile->crowded = 0;
     extent range = EMPTY_EXTENT;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
         range = widen(range, rows[i], in_row(i, count) ? rows[i] : 0);
@@ -245,14 +247,23 @@ INLINE extent prepare_tile(local tile_space *tile, const key *rows, uint count) 
 /* After prepare_tile, leaves the keys in the tile, sorted and visible to every item. */
 INLINE void sort_tile_keys(local tile_space *tile, const key *rows, uint count, extent range) {
     spread_keys(tile, rows, range);
-    if (ITEM * BLOCK_KEYS < count) {
+    bool sorted = ramp_separates(range, COUNTERS - LANES);
+    if (ITEM * BLOCK_KEYS < count && !sorted) {
         key block[BLOCK_KEYS];
         load_block(tile, ITEM * BLOCK_KEYS, block);
         sort_16(block);
         store_block(tile, ITEM * BLOCK_KEYS, block);
     }
     local_barrier();
-    merge_runs(tile, count, settle_blocks(tile, count) ? TILE_KEYS : BLOCK_KEYS);
+    merge_runs(tile, count, settle_blocks(tile, count, sorted) ? TILE_KEYS : BLOCK_KEYS);
+}
+
+INLINE void store_rows(const key *rows, uint count, global stored *to) {
+    to += ITEM;
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        if (in_row(i, count))
+            to[i * GROUP_ITEMS] = (stored)rows[i];
+    }
 }
 
 INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, global stored *to) {
@@ -265,9 +276,5 @@ INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, g
             rows[i] = decode(coding, rows[i]);
         }
     }
-    to += ITEM;
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        if (in_row(i, count))
-            to[i * GROUP_ITEMS] = (stored)rows[i];
-    }
+    store_rows(rows, count, to);
 }
