@@ -17,9 +17,6 @@ test_c() {
 test_sanitizers() {
     # The vector code takes several times as long to instrument at -O3.
     configure "$BUILD/sanitize" -DCLEAT_BUILD_TESTS=ON -DCLEAT_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
-    # Kernels that the release run compiled need not be compiled again.
-    mkdir -p "$BUILD/cache"
-    [[ -e $BUILD/sanitize/cache ]] || ln -s ../cache "$BUILD/sanitize/cache"
     run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
 }
 

@@ -22,7 +22,3 @@ cleat_test_run(device_scan_gpu_long COMMAND test_device_scan 60000000 f32+ u64ma
                LABELS gpu no-sanitizer)
 cleat_test_run(device_scan_gpu_two_passes COMMAND test_device_scan 9000000 f64+ i16min LABELS gpu no-sanitizer
                ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=scan.single_pass=0 scan.items=16")
-
-# To hand out a binary for the program cache, PoCL compiles every kernel a second time.
-set_property(TEST scan_faults scan_buffer device_scan device_scan_single_pass APPEND
-             PROPERTY ENVIRONMENT CLEAT_CACHE_DIR=/dev/null/none)

@@ -18,6 +18,3 @@ foreach(types "u8;i16" "f32;u32;i32" "f64;u64;i64")
 endforeach()
 cleat_test_run(segments_device_gpu_small_groups COMMAND test_segments_device 300000 f32 LABELS gpu no-sanitizer
                ENVIRONMENT CLEAT_DEVICE=gpu CLEAT_TUNING=segments.items=16)
-
-# To hand out a binary for the program cache, PoCL compiles every kernel a second time.
-set_property(TEST segments_faults segments_buffer segments_device APPEND PROPERTY ENVIRONMENT CLEAT_CACHE_DIR=/dev/null/none)
