@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "text/codec/checksum.h"
@@ -32,6 +33,12 @@ uint32_t cleat_pack_dictionary_add(cleat_pack_dictionary *dictionary, uint32_t p
     return code;
 }
 
+static void describe(cleat_pack_dictionary *dictionary) {
+    dictionary->stored_bytes = cleat_stored_bytes(dictionary->count);
+    dictionary->id = cleat_crc(0, dictionary->stored, dictionary->stored_bytes);
+    dictionary->code_bits = dictionary->count <= CLEAT_NARROW_TOKENS ? 12 : 16;
+}
+
 void cleat_pack_dictionary_finish(cleat_pack_dictionary *dictionary) {
     uint32_t count = dictionary->count;
     uint8_t *shape = dictionary->stored + COUNT_BYTES + (count - 256);
@@ -42,28 +49,30 @@ void cleat_pack_dictionary_finish(cleat_pack_dictionary *dictionary) {
         uint32_t bit = code - 256 + dictionary->parents[code];
         shape[bit / 8] |= (uint8_t)(1u << bit % 8);
     }
-    dictionary->stored_bytes = cleat_stored_bytes(count);
-    dictionary->id = cleat_crc(0, dictionary->stored, dictionary->stored_bytes);
-    dictionary->code_bits = count <= CLEAT_NARROW_TOKENS ? 12 : 16;
+    describe(dictionary);
 }
 
 static bool may_add(const cleat_pack_dictionary *dictionary, uint32_t parent, uint8_t label) {
     uint32_t last = dictionary->count - 1;
+    uint32_t last_rank = (uint32_t)dictionary->parents[last] << 8 | dictionary->labels[last];
     return parent <= last && dictionary->lengths[parent] < CLEAT_TOKEN_BYTES &&
-           (last < 256 || dictionary->parents[last] != parent || dictionary->labels[last] < label);
+           (last < 256 || last_rank < (parent << 8 | label));
 }
 
 static bool add_stored_tokens(cleat_pack_dictionary *dictionary, uint32_t count, const uint8_t *labels,
                               size_t shape_bytes) {
     const uint8_t *shape = labels + (count - 256);
-    for (size_t at = 0; at < shape_bytes; at++)
-        for (unsigned ones = shape[at]; ones; ones &= ones - 1) {
+    for (size_t at = 0; at < shape_bytes; at += 8) {
+        uint8_t word[8] = {0};
+        memcpy(word, shape + at, cleat_min(shape_bytes - at, sizeof word));
+        for (uint64_t ones = cleat_load_8(word); ones; ones &= ones - 1) {
             uint32_t children = dictionary->count - 256;
-            uint32_t parent = (uint32_t)(at * 8) + (uint32_t)__builtin_ctz(ones) - children;
+            uint32_t parent = (uint32_t)(at * 8) + (uint32_t)__builtin_ctzll(ones) - children;
             if (dictionary->count == count || !may_add(dictionary, parent, labels[children]))
                 return false;
             cleat_pack_dictionary_add(dictionary, parent, labels[children]);
         }
+    }
     return dictionary->count == count;
 }
 
@@ -80,7 +89,8 @@ cleat_status cleat_pack_dictionary_parse(const uint8_t *stored, size_t bytes, cl
         cleat_pack_dictionary_close(made);
         return cleat_fail(CLEAT_ERROR_DATA, "its tokens are impossible");
     }
-    cleat_pack_dictionary_finish(made);
+    memcpy(made->stored, stored, bytes);
+    describe(made);
     *dictionary = made;
     return CLEAT_OK;
 }
@@ -159,6 +169,20 @@ static void free_speller(cleat_speller *speller) {
     free(speller);
 }
 
+static void spell_tokens(const cleat_pack_dictionary *dictionary, cleat_speller *speller) {
+    static const uint8_t EMPTY[CLEAT_TOKEN_BYTES];
+    uint8_t(*tokens)[CLEAT_TOKEN_BYTES] = speller->tokens;
+    const uint8_t *lengths = dictionary->lengths, *labels = dictionary->labels;
+    const uint16_t *parents = dictionary->parents;
+    for (size_t length = 1, code = 0, count = dictionary->count; length <= CLEAT_TOKEN_BYTES; length++) {
+        for (; code < count && lengths[code] == length; code++) {
+            memcpy(tokens[code], length > 1 ? tokens[parents[code]] : EMPTY, CLEAT_TOKEN_BYTES);
+            tokens[code][length - 1] = labels[code];
+        }
+        speller->last_code[length] = (uint16_t)(code - 1);
+    }
+}
+
 static cleat_speller *make_speller(const cleat_pack_dictionary *dictionary) {
     size_t codes = (size_t)1 << dictionary->code_bits;
     cleat_speller *speller = cleat_allocate(sizeof *speller);
@@ -170,13 +194,9 @@ static cleat_speller *make_speller(const cleat_pack_dictionary *dictionary) {
         return NULL;
     }
     speller->lengths = (uint8_t *)(speller->tokens + codes);
-    memset(speller->tokens, 0, speller->bytes);
+    memset(speller->tokens + dictionary->count, 0, speller->bytes - (size_t)dictionary->count * CLEAT_TOKEN_BYTES);
     memcpy(speller->lengths, dictionary->lengths, dictionary->count);
-    for (uint32_t code = 0; code < dictionary->count; code++) {
-        if (code >= 256)
-            memcpy(speller->tokens[code], speller->tokens[dictionary->parents[code]], CLEAT_TOKEN_BYTES);
-        speller->tokens[code][dictionary->lengths[code] - 1] = dictionary->labels[code];
-    }
+    spell_tokens(dictionary, speller);
     return speller;
 }
 

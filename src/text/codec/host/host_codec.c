@@ -97,17 +97,11 @@ static bool unpack_block(const unpacking *job, size_t index) {
     const cleat_unpack_run *run = job->run;
     cleat_head head = run->blocks[index].head;
     const uint8_t *record = run->packed + (run->blocks[index].offset - run->blocks->offset);
-    const uint8_t *payload = record + CLEAT_HEAD_BYTES;
     uint8_t *to = run->to + index * CLEAT_BLOCK_BYTES;
-    size_t bytes = cleat_block_unpacked_bytes(head);
-    if (!cleat_record_is_sound(record, cleat_pack_dictionary_id(run->dictionary)))
-        return false;
-    if (head.kind == CLEAT_RECORD_RAW) {
-        memcpy(to, payload, bytes);
-        return true;
-    }
-    return cleat_spell(job->speller, run->dictionary->code_bits, payload, cleat_payload_bytes(head), to, bytes) ==
-           bytes;
+    if (head.kind == CLEAT_RECORD_CODED)
+        return cleat_spell_block(run->dictionary, job->speller, record, to);
+    memcpy(to, record + CLEAT_HEAD_BYTES, cleat_block_unpacked_bytes(head));
+    return cleat_record_is_sound(record, 0);
 }
 
 static void unpack_share(void *context, size_t share) {

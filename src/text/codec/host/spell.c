@@ -1,6 +1,8 @@
 #include "text/codec/host/spell.h"
 
 #include "base/arithmetic.h"
+#include "base/cpu.h"
+#include "text/codec/checksum.h"
 
 enum { BATCH_CODES = 8, WRITE_AHEAD_BYTES = 1024 };
 
@@ -39,4 +41,20 @@ size_t cleat_spell(const cleat_speller *speller, unsigned code_bits, const uint8
                    uint8_t *to, size_t capacity) {
     return code_bits == 12 ? spell(*speller, 12, payload, payload_bytes * 2 / 3, to, capacity)
                            : spell(*speller, 16, payload, payload_bytes / 2, to, capacity);
+}
+
+bool cleat_spell_block(const cleat_pack_dictionary *dictionary, const cleat_speller *speller, const uint8_t *record,
+                       uint8_t *to) {
+    cleat_head head = cleat_head_load(record);
+    const uint8_t *payload = record + CLEAT_HEAD_BYTES;
+    cleat_spelling at = {payload, payload + cleat_payload_bytes(head), to, to + cleat_block_unpacked_bytes(head),
+                         cleat_crc(0, record + sizeof head.checksum, CLEAT_HEAD_BYTES - sizeof head.checksum)};
+#if defined(__x86_64__) && defined(__LP64__)
+    if (cleat_cpu_isa() >= CLEAT_ISA_AVX2)
+        cleat_spell_avx2(speller, dictionary->code_bits, &at);
+#endif
+    uint32_t crc = cleat_crc(at.crc, at.payload, (size_t)(record + cleat_record_bytes(head) - at.payload));
+    size_t room = (size_t)(at.end - at.to);
+    return (crc ^ dictionary->id) == head.checksum &&
+           cleat_spell(speller, dictionary->code_bits, at.payload, (size_t)(at.payload_end - at.payload), at.to, room) == room;
 }
