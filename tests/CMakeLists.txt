@@ -38,6 +38,13 @@ function(cleat_oclgrind_run name)
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND FATAL")
 endfunction()
 
+# cleat_fail_allocations(TARGET) sends the library's allocations through support/failing_memory.h.
+function(cleat_fail_allocations target)
+  foreach(name allocate allocate_bulk allocate_zeroed reallocate)
+    target_link_options(${target} PRIVATE LINKER:--wrap=cleat_${name})
+  endforeach()
+endfunction()
+
 # cleat_test(NAME SOURCE...) does both, for a program that runs once.
 function(cleat_test name)
   cleat_test_program(${name} ${ARGN})
@@ -47,4 +54,5 @@ endfunction()
 foreach(folder base runtime primitives sort text/match cli)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(text/codec)
 add_subdirectory(text/strings)

@@ -24,7 +24,7 @@ struct cleat_pack_dictionary {
 struct cleat_speller {
     uint8_t (*tokens)[CLEAT_TOKEN_BYTES]; /* padded with zeros */
     uint8_t *lengths;
-    size_t bytes; /* of both, which lie end to end */
+    size_t bytes;                              /* of both, which lie end to end */
     uint16_t last_code[CLEAT_TOKEN_BYTES + 1]; /* of the tokens that have at most so many bytes */
 };
 

@@ -31,7 +31,7 @@ static cleat_status find_run(cleat_packed_file *file, size_t first, size_t most,
     if (!is_coded)
         return CLEAT_OK;
 
-    /* If every record before the run but one is a block, and that one is the first, there is no need to look. */
+    /* Most frames have one dictionary, at their start, and then there is no need to search. */
     const cleat_record *dictionary = run->blocks;
     if (run->blocks == records + first + 1 && cleat_is_dictionary(records->head))
         dictionary = records;

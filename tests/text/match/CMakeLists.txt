@@ -9,9 +9,7 @@ endforeach()
 
 target_compile_definitions(test_match_saved PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 target_include_directories(test_match_saved SYSTEM PRIVATE ${CLEAT_XXHASH_INCLUDE})
-foreach(name allocate allocate_bulk allocate_zeroed reallocate)
-  target_link_options(test_match_memory PRIVATE LINKER:--wrap=cleat_${name})
-endforeach()
+cleat_fail_allocations(test_match_memory)
 
 cleat_fake_gpu_test(match_faults faults_test.c)
 target_link_libraries(test_match_faults PRIVATE match_harness)

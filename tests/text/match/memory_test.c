@@ -1,22 +1,8 @@
-/* Each allocation of the library fails in turn. The linker sends them here. */
-#include <stdatomic.h>
+/* Each allocation of the library fails in turn. */
 #include <string.h>
 
 #include "harness.h"
-
-static atomic_long allocations_left = -1;
-
-#define FAILING(name, parameters, arguments)                                                                           \
-    void *__real_##name parameters;                                                                                    \
-    void *__wrap_##name parameters;                                                                                    \
-    void *__wrap_##name parameters {                                                                                   \
-        return atomic_fetch_sub(&allocations_left, 1) == 0 ? NULL : __real_##name arguments;                           \
-    }
-
-FAILING(cleat_allocate, (size_t bytes), (bytes))
-FAILING(cleat_allocate_zeroed, (size_t count, size_t bytes), (count, bytes))
-FAILING(cleat_allocate_bulk, (size_t bytes), (bytes))
-FAILING(cleat_reallocate, (void *memory, size_t bytes), (memory, bytes))
+#include "support/failing_memory.h"
 
 enum { TEXT_BYTES = 600000, RUN_BYTES = 40 };
 

@@ -56,5 +56,6 @@ bool cleat_spell_block(const cleat_pack_dictionary *dictionary, const cleat_spel
     uint32_t crc = cleat_crc(at.crc, at.payload, (size_t)(record + cleat_record_bytes(head) - at.payload));
     size_t room = (size_t)(at.end - at.to);
     return (crc ^ dictionary->id) == head.checksum &&
-           cleat_spell(speller, dictionary->code_bits, at.payload, (size_t)(at.payload_end - at.payload), at.to, room) == room;
+           cleat_spell(speller, dictionary->code_bits, at.payload, (size_t)(at.payload_end - at.payload), at.to,
+                       room) == room;
 }

@@ -4,8 +4,18 @@
 
 #include "text/codec/host/spell.h"
 
-enum { BATCH_CODES = 16, BATCH_ROOM = BATCH_CODES * CLEAT_TOKEN_BYTES, WRITE_AHEAD_BYTES = 1024, READ_AHEAD_BYTES = 512 };
-enum { WIDE_BATCH_BYTES = BATCH_CODES * 2, NARROW_BATCH_BYTES = BATCH_CODES * 3 / 2, RING_BATCHES = 4, LEAD_BATCHES = 2 };
+enum {
+    BATCH_CODES = 16,
+    BATCH_ROOM = BATCH_CODES * CLEAT_TOKEN_BYTES,
+    WRITE_AHEAD_BYTES = 1024,
+    READ_AHEAD_BYTES = 512
+};
+enum {
+    WIDE_BATCH_BYTES = BATCH_CODES * 2,
+    NARROW_BATCH_BYTES = BATCH_CODES * 3 / 2,
+    RING_BATCHES = 4,
+    LEAD_BATCHES = 2
+};
 
 static inline bool has_batch(const cleat_spelling *at, ptrdiff_t payload_bytes) {
     return at->payload_end - at->payload >= payload_bytes && at->end - at->to >= BATCH_ROOM;
