@@ -74,7 +74,7 @@ cleat_status cleat_sort_run(cleat_engine *engine, const cleat_sort_job *job) {
     unsigned threads = cleat_engine_threads(engine);
     if (cleat_engine_kind_of(engine) != CLEAT_ENGINE_AUTO)
         cleat_record_choice(device, "it was asked for");
-    else if (cleat_type_size(job->request.type) < 4)
+    else if (cleat_type_size(job->request.type) < 4 && job->payload_bytes == 0)
         cleat_record_choice(NULL, "the host counts 8- and 16-bit keys sooner than they could be moved");
     else if (job->request.count < LEAST_GPU_KEYS)
         cleat_record_choice(NULL, "too few keys to repay a GPU");

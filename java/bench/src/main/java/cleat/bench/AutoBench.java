@@ -82,7 +82,10 @@ public final class AutoBench {
   }
 
   private static List<Row.Times> timeByTurns(List<Engine> engines, Workload work) {
+    // A GPU takes its device memory in the first run, and pins host memory in the second.
     engines.forEach(work::millisOn);
+    work.millisOn(engines.get(0));
+    work.millisOn(engines.get(2));
     double[][] millis = new double[engines.size()][MOST_RUNS];
     int runs = 0;
     long end = System.nanoTime() + NANOS_PER_ROW;
