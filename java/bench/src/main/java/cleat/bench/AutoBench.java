@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.DoubleStream;
 
 /**
  * What {@code auto} takes for heap arrays, beside the host and the GPU. The peer of a row is the
@@ -23,9 +23,9 @@ public final class AutoBench {
 
   private static final List<String> SELECTORS = List.of("auto", "host", "gpu");
   private static final double TARGET = 1 / 1.25;
-  private static final int LEAST_RUNS = 3;
-  private static final int MOST_RUNS = 201;
-  private static final long NANOS_PER_ROW = 60_000_000;
+  private static final int TURNS = 3;
+  private static final long NANOS_PER_TURN = 10_000_000;
+  private static final int MOST_WAKING_RUNS = 200;
 
   private AutoBench() {}
 
@@ -73,7 +73,7 @@ public final class AutoBench {
   private static void wake(Engine auto, Workload.Kind kind) {
     auto.setLimit(Engine.Limit.THREADS, 1);
     Workload work = new Workload(kind, 1 << 22);
-    for (int run = 0; run < MOST_RUNS; run++) {
+    for (int run = 0; run < MOST_WAKING_RUNS; run++) {
       work.millisOn(auto);
       if (!Cleat.lastChoice().engine().equals("host")) {
         return;
@@ -86,20 +86,16 @@ public final class AutoBench {
     engines.forEach(work::millisOn);
     work.millisOn(engines.get(0));
     work.millisOn(engines.get(2));
-    double[][] millis = new double[engines.size()][MOST_RUNS];
-    int runs = 0;
-    long end = System.nanoTime() + NANOS_PER_ROW;
-    for (; runs < LEAST_RUNS || (runs < MOST_RUNS && System.nanoTime() < end); runs++) {
-      for (int turn = 0; turn < engines.size(); turn++) {
-        int i = (turn + runs) % engines.size();
-        millis[i][runs] = work.millisOn(engines.get(i));
-      }
+    List<DoubleStream.Builder> millis = engines.stream().map(e -> DoubleStream.builder()).toList();
+    // A turn has several short runs, since the first finds the caches as another engine left them.
+    for (int turn = 0; turn < TURNS * engines.size(); turn++) {
+      int i = turn % engines.size();
+      long end = System.nanoTime() + NANOS_PER_TURN;
+      do {
+        millis.get(i).add(work.millisOn(engines.get(i)));
+      } while (System.nanoTime() < end);
     }
-    List<Row.Times> times = new ArrayList<>();
-    for (double[] samples : millis) {
-      times.add(Row.Times.of(Arrays.copyOf(samples, runs)));
-    }
-    return times;
+    return millis.stream().map(samples -> Row.Times.of(samples.build().toArray())).toList();
   }
 
   private static void cold(int log) throws IOException, InterruptedException {
