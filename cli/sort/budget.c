@@ -69,9 +69,10 @@ static double unit_bytes(const char *unit) {
     if (strcmp(unit, "%") == 0)
         return (double)machine_bytes() / 100;
     for (size_t i = 0; i < sizeof PREFIXES / sizeof *PREFIXES; i++) {
-        if (strncasecmp(unit, PREFIXES[i], i > 0) != 0)
+        size_t length = strlen(PREFIXES[i]);
+        if (strncasecmp(unit, PREFIXES[i], length) != 0)
             continue;
-        const char *rest = unit + (i > 0);
+        const char *rest = unit + length;
         if (!*rest || strcasecmp(rest, "B") == 0 || (i > 0 && strcasecmp(rest, "iB") == 0))
             return (double)((uint64_t)1 << 10 * i);
     }

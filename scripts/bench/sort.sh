@@ -53,7 +53,7 @@ on_gpu() {
 
 bench_auto() {
     build_jars bench
-    on_gpu "auto's choices" run_java auto warm 0 10 28 2 ints
+    on_gpu "auto's choices" run_java auto warm 0 10 28 1 ints
     on_gpu "auto's choices for the other sorts" run_java auto warm 0 12 24 3 longs pairs argsort segments
 }
 

@@ -26,19 +26,18 @@ static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned t
         return made;
     }
     cleat_device *gpu;
-    if (cleat_engine_device(engine, &gpu) != CLEAT_OK || !(made.known = cleat_experience_of(gpu, job->kind)))
+    if (cleat_engine_device(engine, &gpu) != CLEAT_OK ||
+        !(made.known = cleat_experience_of(gpu, job->kind, job->request.count)))
         return (choice){.reason = cleat_last_error()};
 
     made.model = cleat_sort_model(job, threads, gpu);
-    cleat_sort_times expected = cleat_experience_expect(made.known, made.model);
-    if (expected.host_ns <= expected.gpu_ns) {
-        made.reason = HOST_IS_FASTER;
-    } else if (cleat_device_trust(gpu, job->self_test) != CLEAT_OK) {
-        made.reason = cleat_last_error();
-    } else {
-        made.gpu = gpu;
-        made.reason = "the GPU is faster at this size, transfers included";
-    }
+    cleat_advice advice = cleat_experience_advise(made.known, made.model);
+    if (advice.on_gpu && cleat_device_trust(gpu, job->self_test) != CLEAT_OK)
+        return (choice){.reason = cleat_last_error()};
+    made.gpu = advice.on_gpu ? gpu : NULL;
+    made.reason = advice.is_trial ? "a job now and then checks that the other place is still the faster"
+                  : advice.on_gpu ? "the GPU is faster at this size, transfers included"
+                                  : HOST_IS_FASTER;
     return made;
 }
 

@@ -7,11 +7,15 @@
 
 typedef struct cleat_experience cleat_experience;
 
-/* Of an engine's GPU and its host, with one kind of sort. NULL if there is no memory for it. */
-cleat_experience *cleat_experience_of(cleat_device *gpu, cleat_sort_kind kind);
+/* Of an engine's GPU and its host, with jobs of about this kind and size. NULL if there is no memory for it. */
+cleat_experience *cleat_experience_of(cleat_device *gpu, cleat_sort_kind kind, size_t count);
 
-/* The model's times, corrected. */
-cleat_sort_times cleat_experience_expect(const cleat_experience *known, cleat_sort_times model);
+typedef struct cleat_advice {
+    bool on_gpu;
+    bool is_trial; /* the other place is expected to be faster, but that is due for a check */
+} cleat_advice;
+
+cleat_advice cleat_experience_advise(cleat_experience *known, cleat_sort_times model);
 
 void cleat_experience_add(cleat_experience *known, cleat_sort_times model, bool on_gpu, double actual_ns);
 

@@ -10,7 +10,7 @@
 
 /* NEON's is not measured: it is twice AVX2's, for half the lanes. */
 static const double NS_PER_BYTE_AND_HALVING[] = {
-    [CLEAT_ISA_PORTABLE] = 0.2, [CLEAT_ISA_NEON] = 0.104, [CLEAT_ISA_AVX2] = 0.052, [CLEAT_ISA_AVX512] = 0.048};
+    [CLEAT_ISA_PORTABLE] = 0.2, [CLEAT_ISA_NEON] = 0.104, [CLEAT_ISA_AVX2] = 0.052, [CLEAT_ISA_AVX512] = 0.042};
 /* A short segment takes as long for each key as one of 2^7.5 keys would. */
 static const double LEAST_HALVINGS = 7.5;
 
@@ -18,7 +18,7 @@ static const double LEAST_HALVINGS = 7.5;
 static const double STABLE_NS_PER_BYTE_AND_HALVING = 0.25, STABLE_FREE_HALVINGS = 11.5, STABLE_MOST_NS_PER_BYTE = 2.2;
 
 /* A small copy stays in the cache, and in pages that the allocator has had before. */
-static const double SMALL_COPY_BYTES = 2 * MIB, SMALL_COPY_NS_PER_BYTE = 0.08, FRESH_PAGES_NS_PER_BYTE = 0.15;
+static const double SMALL_COPY_BYTES = 2 * MIB, SMALL_COPY_NS_PER_BYTE = 0.04, FRESH_PAGES_NS_PER_BYTE = 0.15;
 
 static const double COPIED_BYTES_PER_THREAD = 8 * MIB;
 static const double GPU_NS_PER_BYTE = 0.005;
@@ -27,10 +27,10 @@ static const double PIECES_FACTOR = 1.5;
 static const struct {
     double host_bytes_per_thread; /* with fewer, another thread gains nothing */
     double gpu_fixed_ns[2];       /* launches and waits, for keys of up to 4 bytes and of 8 */
-} KINDS[] = {[CLEAT_SORT_KEYS] = {MIB, {85e3, 110e3}},
-             [CLEAT_SORT_PAIRS] = {2 * MIB, {170e3, 280e3}},
-             [CLEAT_SORT_INDICES] = {2 * MIB, {160e3, 300e3}},
-             [CLEAT_SORT_SEGMENTS] = {MIB / 2, {85e3, 110e3}}};
+} KINDS[] = {[CLEAT_SORT_KEYS] = {MIB, {55e3, 55e3}},
+             [CLEAT_SORT_PAIRS] = {2 * MIB, {120e3, 220e3}},
+             [CLEAT_SORT_INDICES] = {2 * MIB, {150e3, 280e3}},
+             [CLEAT_SORT_SEGMENTS] = {MIB / 2, {60e3, 80e3}}};
 
 static double speed_up_for(double bytes, double bytes_per_thread, unsigned threads) {
     return cleat_speed_up(fmin(threads, 1 + bytes / bytes_per_thread));

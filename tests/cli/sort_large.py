@@ -61,8 +61,9 @@ class Runs(CommandTest):
     def test_text_of_any_shape_is_merged_in_several_passes(self) -> None:
         generator = random.Random(1)
         few = [generator.choice([NAN, -0.0, 0.0, 1.5, INFINITY, -INFINITY]) for _ in range(20_000)]
-        wide = [generator.randrange(-(2**63), 2**63) for _ in range(20_000)]
-        for values in [few, wide, range(20_000)]:
+        wide: list[float] = [generator.randrange(-(2**63), 2**63) for _ in range(20_000)]
+        rising: list[float] = list(range(20_000))
+        for values in [few, wide, rising]:
             self.check_text(lines(values), values)
 
     def test_a_later_line_may_change_the_type_of_earlier_runs(self) -> None:

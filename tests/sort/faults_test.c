@@ -57,8 +57,7 @@ static int jobs_on_gpu(cleat_experience *known, double host_factor, double gpu_f
     cleat_sort_times model = {.host_ns = 3e6, .gpu_ns = 1e6};
     int count = 0;
     for (int job = 0; job < 1000; job++) {
-        cleat_sort_times expected = cleat_experience_expect(known, model);
-        bool on_gpu = expected.gpu_ns < expected.host_ns;
+        bool on_gpu = cleat_experience_advise(known, model).on_gpu;
         double stall = job % 50 == 0 ? 100 : 1;
         cleat_experience_add(known, model, on_gpu,
                              stall * (on_gpu ? model.gpu_ns * gpu_factor : model.host_ns * host_factor));
@@ -70,11 +69,11 @@ static int jobs_on_gpu(cleat_experience *known, double host_factor, double gpu_f
 TEST(auto_leaves_a_gpu_that_proves_slow_and_returns_when_it_is_not) {
     cleat_engine *engine;
     cleat_device *gpu = open_gpu(&engine);
-    cleat_experience *known = cleat_experience_of(gpu, CLEAT_SORT_KEYS);
+    cleat_experience *known = cleat_experience_of(gpu, CLEAT_SORT_KEYS, COUNT);
     assert_int_equal(jobs_on_gpu(known, 1, 1), 1000);
-    assert_in_range(jobs_on_gpu(known, 1, 20), 1, 30);
-    assert_int_equal(jobs_on_gpu(cleat_experience_of(gpu, CLEAT_SORT_PAIRS), 1, 1), 1000);
-    assert_in_range(jobs_on_gpu(known, 1, 1), 800, 1000);
+    assert_in_range(jobs_on_gpu(known, 1, 20), 1, 40);
+    assert_int_equal(jobs_on_gpu(cleat_experience_of(gpu, CLEAT_SORT_PAIRS, COUNT), 1, 1), 1000);
+    assert_in_range(jobs_on_gpu(known, 1, 1), 700, 1000);
     cleat_engine_close(engine);
 }
 
