@@ -192,12 +192,13 @@ static void make_plan(sort_job *job) {
     if (plan->indices)
         index_type(job, 0);
     plan->engine = open_engine(&job->shared);
-    if (strcmp(cleat_engine_name(plan->engine), "auto") == 0)
-        plan->host = open_engine(&(shared_options){.device = "host", .threads = job->shared.threads});
     require_ok(cleat_engine_get_limit(plan->engine, CLEAT_LIMIT_THREADS, &job->threads));
     memory_shares shares = share_memory(job->memory_bytes ? job->memory_bytes : default_memory_size(), job->threads);
-    job->threads = shares.text_threads;
     plan->memory_bytes = shares.key_bytes;
+    job->threads = shares.threads;
+    require_ok(cleat_engine_set_limit(plan->engine, CLEAT_LIMIT_THREADS, job->threads));
+    if (strcmp(cleat_engine_name(plan->engine), "auto") == 0)
+        plan->host = open_engine(&(shared_options){.device = "host", .threads = job->threads});
 }
 
 static void report_sort(const sort_job *job, uint64_t count) {

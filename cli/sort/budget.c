@@ -10,9 +10,8 @@
 #include <unistd.h>
 
 #include "messages.h"
-#include "pipeline.h"
 
-enum { PROGRAM_BYTES = 4 << 20, TEXT_THREAD_BYTES = 3 << 19, LEAST_KEY_BYTES = 16 << 10 };
+enum { PROGRAM_BYTES = 4 << 20, THREAD_BYTES = 3 << 19, LEAST_KEY_BYTES = 16 << 10 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -89,8 +88,8 @@ size_t parse_memory_size(const char *text) {
 }
 
 memory_shares share_memory(size_t bytes, size_t threads) {
-    size_t text_threads = smaller(smaller(threads, MAX_WORKERS), 1 + bytes / 8 / TEXT_THREAD_BYTES);
-    size_t fixed = PROGRAM_BYTES + text_threads * TEXT_THREAD_BYTES;
+    threads = smaller(threads, 1 + bytes / 8 / THREAD_BYTES);
+    size_t fixed = PROGRAM_BYTES + threads * THREAD_BYTES;
     size_t key_bytes = bytes - smaller(fixed, bytes / 4 * 3);
-    return (memory_shares){text_threads, key_bytes < LEAST_KEY_BYTES ? LEAST_KEY_BYTES : key_bytes};
+    return (memory_shares){threads, key_bytes < LEAST_KEY_BYTES ? LEAST_KEY_BYTES : key_bytes};
 }

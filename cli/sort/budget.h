@@ -11,8 +11,8 @@ size_t parse_memory_size(const char *text);
 size_t default_memory_size(void);
 
 typedef struct memory_shares {
-    size_t text_threads; /* each holds a piece of text */
-    size_t key_bytes;    /* for keys and indices, and what sorting them takes */
+    size_t threads;   /* each holds a piece of text, or tables for a sort */
+    size_t key_bytes; /* for keys and indices, and what sorting them takes */
 } memory_shares;
 
 memory_shares share_memory(size_t bytes, size_t threads);
