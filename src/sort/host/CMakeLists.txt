@@ -1,4 +1,4 @@
-target_sources(cleat_objects PRIVATE host_sort.c host_stable.c kernels.c parallel.c radix.c)
+target_sources(cleat_objects PRIVATE host_sort.c host_stable.c kernels.c mend.c parallel.c radix.c)
 
 # cleat_sort_kernels(TARGET NAME BITS n... HEADERS file... [OPTIONS flag...]) compiles the headers once for each width
 # of key, as the table cleat_sort_NAME_BITS.

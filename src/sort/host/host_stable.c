@@ -1,10 +1,12 @@
-/* Deals with keys that are in order or reversed, and with very large payloads, and leaves the rest to radix.c. */
+/* Deals with keys that are in order or reversed, and with very large payloads, and leaves the rest to mend.c and
+ * radix.c. */
 #include "sort/host/host_stable.h"
 
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "sort/host/mend.h"
 #include "sort/host/pieces.h"
 #include "sort/host/radix.h"
 
@@ -32,24 +34,17 @@ static cleat_status out_of_memory(size_t count) {
                       count);
 }
 
-static void write_places(char *to, size_t bytes, size_t count, bool backwards) {
-    uint64_t first = backwards ? count - 1 : 0;
-    uint64_t step = backwards ? UINT64_MAX : 1;
-    if (bytes == sizeof(uint32_t))
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + i * sizeof(uint32_t), &(uint32_t){(uint32_t)(first + i * step)}, sizeof(uint32_t));
-    else
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + i * sizeof(uint64_t), &(uint64_t){first + i * step}, sizeof(uint64_t));
-}
-
 cleat_status cleat_host_argsort(const void *keys, void *indices, size_t index_bytes, size_t count, cleat_type type,
                                 bool descending, cleat_isa isa, unsigned threads) {
     stable_job job = job_of(count, type, index_bytes, descending, isa, threads);
     key_trend trend = trend_of(&job, keys);
-    if (trend == TREND_NONE)
-        return cleat_radix_argsort(&job, keys, indices) ? CLEAT_OK : out_of_memory(count);
-    write_places(indices, index_bytes, count, trend == TREND_ALWAYS_FALLS);
+    if (trend == TREND_NEVER_FALLS)
+        write_places(indices, index_bytes, count, 0, 1);
+    else if (trend == TREND_ALWAYS_FALLS)
+        write_places(indices, index_bytes, count, count - 1, -1);
+    else if (!cleat_mend_order(&job, (columns){(char *)keys, NULL}, indices) &&
+             !cleat_radix_argsort(&job, keys, indices))
+        return out_of_memory(count);
     return CLEAT_OK;
 }
 
@@ -66,6 +61,10 @@ static void reverse(char *items, size_t count, size_t bytes) {
         reverse_as(items, count, sizeof(uint64_t));
     else
         reverse_as(items, count, bytes);
+}
+
+static bool sort_records(const stable_job *job, columns records) {
+    return cleat_mend_order(job, records, NULL) || cleat_radix_sort(job, records);
 }
 
 /* Brings payload `sources[i]` to each place i. `held` has room for one. */
@@ -89,8 +88,8 @@ static bool sort_by_cycles(stable_job job, columns records) {
     if (!sources)
         return false;
     job.value_bytes = sizeof *sources;
-    write_places((char *)sources, sizeof *sources, job.count, false);
-    bool sorted = cleat_radix_sort(&job, (columns){records.keys, (char *)sources});
+    write_places((char *)sources, sizeof *sources, job.count, 0, 1);
+    bool sorted = sort_records(&job, (columns){records.keys, (char *)sources});
     if (sorted)
         follow_cycles(records.values, payload_bytes, sources, job.count, (char *)(sources + job.count));
     cleat_free_bulk(sources, bytes);
@@ -108,7 +107,6 @@ cleat_status cleat_host_sort_by_key(void *keys, void *payloads, size_t payload_b
     if (trend != TREND_NONE)
         return CLEAT_OK;
     columns records = {keys, payloads};
-    bool sorted =
-        payload_bytes > COPIED_PAYLOAD_MAX_BYTES ? sort_by_cycles(job, records) : cleat_radix_sort(&job, records);
+    bool sorted = payload_bytes > COPIED_PAYLOAD_MAX_BYTES ? sort_by_cycles(job, records) : sort_records(&job, records);
     return sorted ? CLEAT_OK : out_of_memory(count);
 }

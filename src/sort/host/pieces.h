@@ -1,7 +1,8 @@
-/* Cutting arrays into parts, and exchanging them. */
+/* Cutting arrays into parts, exchanging them, and numbering them. */
 #ifndef CLEAT_SORT_HOST_PIECES_H
 #define CLEAT_SORT_HOST_PIECES_H
 
+#include <stdint.h>
 #include <string.h>
 
 #include "base/arithmetic.h"
@@ -20,6 +21,16 @@ static inline __attribute__((always_inline)) void swap_bytes(char *a, char *b, s
         memcpy(a + done, b + done, part);
         memcpy(b + done, held, part);
     }
+}
+
+/* Writes `count` integers of 4 or 8 `bytes`: `first`, `first` + `step`, ... */
+static inline void write_places(char *to, size_t bytes, size_t count, uint64_t first, int step) {
+    if (bytes == sizeof(uint32_t))
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * sizeof(uint32_t), &(uint32_t){(uint32_t)(first + i * step)}, sizeof(uint32_t));
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy(to + i * sizeof(uint64_t), &(uint64_t){first + i * step}, sizeof(uint64_t));
 }
 
 #endif

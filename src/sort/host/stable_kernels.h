@@ -68,6 +68,9 @@ typedef enum key_trend { TREND_NONE, TREND_NEVER_FALLS, TREND_ALWAYS_FALLS } key
 typedef struct stable_kernels {
     /* Takes two keys or more. */
     key_trend (*trend)(const void *keys, size_t count, const key_order *order);
+    int64_t (*rank)(const void *keys, size_t place, const key_order *order);
+    /* The first place after `first` whose key ranks below the one before it, or else `end`. */
+    size_t (*find_fall)(const void *keys, size_t first, size_t end, const key_order *order);
     rank_bounds (*bounds)(const void *keys, size_t count, const key_order *order);
     /* Adds each key to its cell's total. */
     void (*count)(const void *keys, size_t count, const grid *cells, size_t *totals);

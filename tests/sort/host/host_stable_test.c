@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "sort/host/harness.h"
+#include "sort/host/host_sort.h"
 #include "sort/host/host_stable.h"
 #include "sort/host/stable_kernels.h"
 #include "support/test.h"
@@ -173,6 +174,23 @@ TEST(falling_keys_with_one_tie_are_not_just_reversed) {
     }
 }
 
+/* Strays come alone or in bursts, from rare to too common, at the very ends too, and tie with the keys in order. */
+TEST(keys_nearly_in_order_sort_stably) {
+    for (size_t round = 0; round < 100; round++) {
+        trial run = trial_of(round % (CLEAT_F64 + 1), LEAF_MAX_KEYS + 1 + pick(3000));
+        size_t bytes = cleat_type_size(run.type);
+        run.payload_bytes = round % 33 ? run.payload_bytes : 300;
+        fill_keys(input, run.count, run.type, pick(KEY_SHAPES), next_random(&seed));
+        cleat_host_sort(input, run.count, run.type, run.descending, isa, 1);
+        for (size_t bursts = (size_t)1 << pick(10), longest = 1 + pick(6); bursts > 0; bursts--) {
+            size_t length = 1 + pick(longest);
+            size_t place = pick(8) ? pick(run.count - length) : pick(2) * (run.count - length);
+            memmove(input + place * bytes, input + pick(run.count - length) * bytes, length * bytes);
+        }
+        check_input(run);
+    }
+}
+
 /* A few keys of every magnitude stretch each level's bounds, so that the rest stay crowded in one cell. */
 TEST(keys_that_crowd_at_every_level_sort_stably) {
     for (size_t round = 0; round < 16; round++) {
@@ -214,20 +232,24 @@ TEST(large_payloads_follow_their_keys) {
     }
 }
 
+/* Each allocation in turn is the first to fail. */
 TEST(without_memory_nothing_changes) {
-    for (size_t round = 0; round < 4; round++) {
-        trial run = {CLEAT_F64, round ? 3000 : 20000, 8, round < 2 ? 8 : 300, false, 2};
-        fill_keys(input, run.count, run.type, KEYS_RANDOM_BITS, seed);
+    for (size_t round = 0; round < 6; round++) {
+        trial run = {CLEAT_F64, round % 3 ? 17000 : 3000, 8, round < 3 ? 8 : 300, false, 2};
+        fill_keys(input, run.count, run.type, round % 3 == 1 ? KEYS_NEARLY_SORTED : KEYS_RANDOM_BITS, seed);
         char *keys = copy_of_input(&run);
         char *payloads = make_payloads(&run);
-        allocations_left = round == 3;
-        assert_fails(sort_by_key(&run, keys, payloads), CLEAT_ERROR_MEMORY, "out of host memory");
-        assert_fails(cleat_host_argsort(keys, payloads, run.index_bytes, run.count, run.type, false, isa, run.threads),
-                     CLEAT_ERROR_MEMORY, "out of host memory");
-        allocations_left = SIZE_MAX;
         for (size_t i = 0; i < run.count; i++)
             order[i] = i;
-        assert_in_order(&run, keys, payloads);
+        allocations_left = 0;
+        assert_fails(cleat_host_argsort(keys, payloads, run.index_bytes, run.count, run.type, false, isa, run.threads),
+                     CLEAT_ERROR_MEMORY, "out of host memory");
+        for (size_t allowed = 1; sort_by_key(&run, keys, payloads) == CLEAT_ERROR_MEMORY; allowed++) {
+            assert_in_order(&run, keys, payloads);
+            allocations_left = allowed;
+        }
+        allocations_left = SIZE_MAX;
+        assert_null(sort_mismatch(input, keys, run.count, run.type, 0));
     }
 }
 
@@ -247,6 +269,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(every_shape_sorts_stably_within_a_leaf_and_beyond),
         cmocka_unit_test(nans_of_any_bits_keep_their_order),
         cmocka_unit_test(falling_keys_with_one_tie_are_not_just_reversed),
+        cmocka_unit_test(keys_nearly_in_order_sort_stably),
         cmocka_unit_test(keys_that_crowd_at_every_level_sort_stably),
         cmocka_unit_test(any_number_of_threads_sorts_stably),
         cmocka_unit_test(the_most_buckets_and_nested_levels_sort_stably),

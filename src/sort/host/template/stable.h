@@ -41,6 +41,25 @@ static key_trend find_trend(const void *array, size_t count, const key_order *or
     return keeps_trend(keys, count, *order, false) ? TREND_NEVER_FALLS : TREND_NONE;
 }
 
+static int64_t find_rank(const void *keys, size_t place, const key_order *order) {
+    return stable_rank(((const key *)keys)[place], *order);
+}
+
+static size_t find_fall(const void *array, size_t first, size_t end, const key_order *order) {
+    enum { STEP_KEYS = 32 };
+    const key *keys = array;
+    key_order held = *order;
+    for (; end - first > STEP_KEYS + PASS_PREFETCH_KEYS; first += STEP_KEYS) {
+        prefetch(keys + first + PASS_PREFETCH_KEYS, STEP_KEYS);
+        if (!keeps_trend(keys + first, STEP_KEYS + 1, held, false))
+            break;
+    }
+    for (size_t place = first + 1; place < end; place++)
+        if (stable_rank(keys[place], held) < stable_rank(keys[place - 1], held))
+            return place;
+    return end;
+}
+
 /* Takes the block from `first`, and returns its length. */
 NOINLINE size_t find_cells(const key *keys, size_t first, size_t end, const grid *cells, uint32_t *restrict found) {
     size_t count = cleat_min(PASS_BLOCK_KEYS, end - first);
@@ -133,6 +152,6 @@ static void scatter(columns from, size_t first, size_t count, const routing *rou
 }
 
 extern const stable_kernels KERNELS;
-const stable_kernels KERNELS = {find_trend, find_bounds, count_cells, scatter, sort_leaf};
+const stable_kernels KERNELS = {find_trend, find_rank, find_fall, find_bounds, count_cells, scatter, sort_leaf};
 
 #endif
