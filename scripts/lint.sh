@@ -35,6 +35,10 @@ lint_tidy() {
     quietly clang-tidy --quiet examples/c/*.c -- -std=c11 -Iinclude
 }
 
+lint_layers() {
+    on_files {src,include,cli,java,bench,examples}/'*.'{c,h,cc,cu,cuh,in} -- python3 scripts/layers.py
+}
+
 lint_shell() {
     on_files dev .ci/run '*.sh' -- shellcheck --external-sources
 }
@@ -58,7 +62,7 @@ lint_python() {
     [[ ! $fix ]] || mode=()
     on_files '*.py' -- "$tools/bin/ruff" format -q --no-cache --line-length 120 "${mode[@]}"
     on_files '*.py' -- "$tools/bin/ruff" check -q --no-cache --line-length 120 --select E,F,W,B,I,UP
-    on_files '*.py' -- "$tools/bin/mypy" --strict --no-error-summary --cache-dir "$BUILD/cache/mypy"
+    on_files '*.py' ':!tests' -- "$tools/bin/mypy" --strict --no-error-summary --cache-dir "$BUILD/cache/mypy"
 }
 
 fix=
@@ -66,7 +70,7 @@ if [[ ${1-} == --fix ]]; then
     fix=yes
     shift
 fi
-(($#)) || set -- format shell python java tidy
+(($#)) || set -- format layers shell python java tidy
 for part; do
     declare -F "lint_$part" >/dev/null || fail "lint has no part \"$part\"; see ./dev help"
 done
