@@ -73,8 +73,9 @@ test_examples() {
         "$JAVA_HOME/bin/java" --module-path "$BUILD/jars/cleat.jar" --add-modules cleat --enable-native-access=cleat \
             "$example"
     done
-    bash "$ROOT/scripts/demo.sh"
-    printf '%s\n' 30 -4 1200 7 | bash "$ROOT/scripts/demo.sh" - | grep -F -- '-4, 7, 30, 1200'
+    cd "$ROOT"
+    ./dev demo
+    printf '%s\n' 30 -4 1200 7 | ./dev demo - | grep -F -- '-4, 7, 30, 1200'
 }
 
 # The ordinary lint only formats these modules, since compiling them takes Spark.

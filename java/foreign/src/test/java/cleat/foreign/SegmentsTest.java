@@ -39,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SegmentsTest {
   private static final int[] VALUES = new Random(1).ints(10_000).toArray();
 
-  private static CLContext contextOrSkip() {
+  static CLContext contextOrSkip() {
     try {
       return CLContext.create(
           Objects.requireNonNullElse(System.getenv("CLEAT_DEVICE"), "opencl-cpu"));
