@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "text/codec/checksum.h"
 
-enum { COUNT_BYTES = 4, HUGE_PAGE_BYTES = 2 << 20 };
+enum { COUNT_BYTES = 4 };
 
 cleat_status cleat_pack_dictionary_start(size_t capacity, cleat_pack_dictionary **dictionary) {
     size_t bytes = sizeof **dictionary + capacity * (sizeof(uint16_t) + 2) + cleat_stored_bytes(capacity);
@@ -52,28 +52,29 @@ void cleat_pack_dictionary_finish(cleat_pack_dictionary *dictionary) {
     describe(dictionary);
 }
 
-static bool may_add(const cleat_pack_dictionary *dictionary, uint32_t parent, uint8_t label) {
-    uint32_t last = dictionary->count - 1;
-    uint32_t last_rank = (uint32_t)dictionary->parents[last] << 8 | dictionary->labels[last];
-    return parent <= last && dictionary->lengths[parent] < CLEAT_TOKEN_BYTES &&
-           (last < 256 || last_rank < (parent << 8 | label));
-}
-
-static bool add_stored_tokens(cleat_pack_dictionary *dictionary, uint32_t count, const uint8_t *labels,
-                              size_t shape_bytes) {
-    const uint8_t *shape = labels + (count - 256);
+/* The labels are in place. Every range that is read pays for this loop, so it seldom branches. */
+static bool link_stored_tokens(cleat_pack_dictionary *dictionary, const uint8_t *shape, size_t shape_bytes) {
+    uint16_t *restrict parents = dictionary->parents;
+    uint8_t *restrict lengths = dictionary->lengths;
+    const uint8_t *labels = dictionary->labels;
+    size_t code = 256, count = dictionary->count;
+    ptrdiff_t last_rank = -1;
+    bool is_sorted = true;
     for (size_t at = 0; at < shape_bytes; at += 8) {
         uint8_t word[8] = {0};
         memcpy(word, shape + at, cleat_min(shape_bytes - at, sizeof word));
-        for (uint64_t ones = cleat_load_8(word); ones; ones &= ones - 1) {
-            uint32_t children = dictionary->count - 256;
-            uint32_t parent = (uint32_t)(at * 8) + (uint32_t)__builtin_ctzll(ones) - children;
-            if (dictionary->count == count || !may_add(dictionary, parent, labels[children]))
+        for (uint64_t ones = cleat_load_8(word); ones; ones &= ones - 1, code++) {
+            size_t parent = at * 8 + (size_t)__builtin_ctzll(ones) - (code - 256);
+            if (code == count || parent >= code || lengths[parent] == CLEAT_TOKEN_BYTES)
                 return false;
-            cleat_pack_dictionary_add(dictionary, parent, labels[children]);
+            ptrdiff_t rank = (ptrdiff_t)(parent << 8 | labels[code]);
+            is_sorted &= rank > last_rank;
+            last_rank = rank;
+            parents[code] = (uint16_t)parent;
+            lengths[code] = lengths[parent] + 1;
         }
     }
-    return dictionary->count == count;
+    return is_sorted && code == count;
 }
 
 cleat_status cleat_pack_dictionary_parse(const uint8_t *stored, size_t bytes, cleat_pack_dictionary **dictionary) {
@@ -85,7 +86,10 @@ cleat_status cleat_pack_dictionary_parse(const uint8_t *stored, size_t bytes, cl
     cleat_status status = cleat_pack_dictionary_start(count, &made);
     if (status != CLEAT_OK)
         return status;
-    if (!add_stored_tokens(made, count, stored + COUNT_BYTES, bytes - COUNT_BYTES - (count - 256))) {
+    size_t shape_at = COUNT_BYTES + (count - 256);
+    made->count = count;
+    memcpy(made->labels + 256, stored + COUNT_BYTES, count - 256);
+    if (!link_stored_tokens(made, stored + shape_at, bytes - shape_at)) {
         cleat_pack_dictionary_close(made);
         return cleat_fail(CLEAT_ERROR_DATA, "its tokens are impossible");
     }
@@ -158,64 +162,11 @@ cleat_status cleat_pack_dictionary_load(const void *saved, size_t bytes, cleat_p
     return cleat_fail(CLEAT_ERROR_DATA, "the saved dictionary is damaged: %zu bytes follow its end", bytes - used);
 }
 
-/* Look-ups all over a wide table would miss the TLB, so it is given a huge page. */
-static size_t room_for(size_t table_bytes) {
-    return table_bytes > HUGE_PAGE_BYTES / 2 ? HUGE_PAGE_BYTES : table_bytes;
-}
-
-static void free_speller(cleat_speller *speller) {
-    if (speller)
-        cleat_free_bulk(speller->tokens, room_for(speller->bytes));
-    free(speller);
-}
-
-static void spell_tokens(const cleat_pack_dictionary *dictionary, cleat_speller *speller) {
-    static const uint8_t EMPTY[CLEAT_TOKEN_BYTES];
-    uint8_t(*tokens)[CLEAT_TOKEN_BYTES] = speller->tokens;
-    const uint8_t *lengths = dictionary->lengths, *labels = dictionary->labels;
-    const uint16_t *parents = dictionary->parents;
-    for (size_t length = 1, code = 0, count = dictionary->count; length <= CLEAT_TOKEN_BYTES; length++) {
-        for (; code < count && lengths[code] == length; code++) {
-            memcpy(tokens[code], length > 1 ? tokens[parents[code]] : EMPTY, CLEAT_TOKEN_BYTES);
-            tokens[code][length - 1] = labels[code];
-        }
-        speller->last_code[length] = (uint16_t)(code - 1);
-    }
-}
-
-static cleat_speller *make_speller(const cleat_pack_dictionary *dictionary) {
-    size_t codes = (size_t)1 << dictionary->code_bits;
-    cleat_speller *speller = cleat_allocate(sizeof *speller);
-    if (!speller)
-        return NULL;
-    speller->bytes = codes * (CLEAT_TOKEN_BYTES + 1);
-    if (!(speller->tokens = cleat_allocate_bulk(room_for(speller->bytes)))) {
-        free(speller);
-        return NULL;
-    }
-    speller->lengths = (uint8_t *)(speller->tokens + codes);
-    memset(speller->tokens + dictionary->count, 0, speller->bytes - (size_t)dictionary->count * CLEAT_TOKEN_BYTES);
-    memcpy(speller->lengths, dictionary->lengths, dictionary->count);
-    spell_tokens(dictionary, speller);
-    return speller;
-}
-
-cleat_status cleat_speller_of(const cleat_pack_dictionary *dictionary, const cleat_speller **speller) {
-    _Atomic(cleat_speller *) *kept = &((cleat_pack_dictionary *)dictionary)->speller;
-    if (!atomic_load(kept)) {
-        cleat_speller *none = NULL, *made = make_speller(dictionary);
-        if (!atomic_compare_exchange_strong(kept, &none, made))
-            free_speller(made);
-    }
-    *speller = atomic_load(kept);
-    return *speller ? CLEAT_OK : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a dictionary's tables");
-}
-
 void cleat_pack_dictionary_close(cleat_pack_dictionary *dictionary) {
     if (!dictionary)
         return;
     free(dictionary->parser);
-    free_speller(dictionary->speller);
+    free(dictionary->speller);
     free(dictionary);
 }
 

@@ -20,14 +20,6 @@ struct cleat_pack_dictionary {
     _Atomic(cleat_speller *) speller;
 };
 
-/* Every token by its code, for unpacking. There are 2^code_bits entries, and those of no token are all zeros. */
-struct cleat_speller {
-    uint8_t (*tokens)[CLEAT_TOKEN_BYTES]; /* padded with zeros */
-    uint8_t *lengths;
-    size_t bytes;                              /* of both, which lie end to end */
-    uint16_t last_code[CLEAT_TOKEN_BYTES + 1]; /* of the tokens that have at most so many bytes */
-};
-
 static inline size_t cleat_stored_bytes(size_t token_count) {
     return 4 + (token_count - 256) + (2 * token_count - 256 + 7) / 8;
 }
@@ -55,8 +47,5 @@ size_t cleat_pack_dictionary_record(const cleat_pack_dictionary *dictionary, boo
 /* From the header and the record with which a saved dictionary or table starts. Sets `used` to their bytes. */
 cleat_status cleat_pack_dictionary_load_first(const uint8_t *saved, size_t bytes, const char *magic, const char *name,
                                               cleat_pack_dictionary **dictionary, size_t *used);
-
-/* Thread-safe. The table lives as long as the dictionary. */
-cleat_status cleat_speller_of(const cleat_pack_dictionary *dictionary, const cleat_speller **speller);
 
 #endif

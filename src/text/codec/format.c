@@ -6,14 +6,6 @@
 
 enum { MAGIC_BYTES = CLEAT_HEADER_BYTES - 1, CHECKSUM_BYTES = 4 };
 
-size_t cleat_payload_bytes(cleat_head head) {
-    if (cleat_is_block(head))
-        return (head.size >> 16) + 1;
-    if (cleat_is_closing(head))
-        return CLEAT_END_BYTES - CLEAT_HEAD_BYTES;
-    return head.kind == CLEAT_RECORD_SHARED ? 0 : head.size;
-}
-
 static uint32_t checksum_of(const uint8_t *record, uint32_t id) {
     cleat_head head = cleat_head_load(record);
     uint32_t crc = cleat_crc(0, record + CHECKSUM_BYTES, cleat_record_bytes(head) - CHECKSUM_BYTES);

@@ -44,7 +44,13 @@ static inline size_t cleat_block_unpacked_bytes(cleat_head head) {
     return (head.size & 0xFFFF) + 1;
 }
 
-size_t cleat_payload_bytes(cleat_head head);
+static inline size_t cleat_payload_bytes(cleat_head head) {
+    if (cleat_is_block(head))
+        return (head.size >> 16) + 1;
+    if (cleat_is_closing(head))
+        return CLEAT_END_BYTES - CLEAT_HEAD_BYTES;
+    return head.kind == CLEAT_RECORD_SHARED ? 0 : head.size;
+}
 
 /* A whole record with a payload of this size. */
 static inline size_t cleat_record_bytes_for(size_t payload_bytes) {

@@ -159,7 +159,7 @@ static size_t unpack_row(const cleat_packed_table *table, size_t row, uint8_t *t
     uint64_t mark = mark_at(table, row);
     size_t start = row ? (size_t)(mark_at(table, row - 1) / 2) : 0, bytes = (size_t)(mark / 2) - start;
     if (mark % 2 == 0)
-        return cleat_spell(table->speller, table->dictionary->code_bits, table->rows + start, bytes, to, capacity);
+        return cleat_spell(table->speller, table->rows + start, bytes, to, capacity);
     if (capacity)
         memcpy(to, table->rows + start, cleat_min(bytes, capacity));
     return bytes;

@@ -22,7 +22,9 @@ void cleat_writer_destroy(cleat_writer *writer) {
 }
 
 cleat_status cleat_writer_note(cleat_writer *writer, const uint8_t head[CLEAT_HEAD_BYTES]) {
-    cleat_status status = cleat_room_ensure(&writer->heads, (writer->head_count + 1) * CLEAT_HEAD_BYTES);
+    size_t heads_bytes = (writer->head_count + 1) * CLEAT_HEAD_BYTES;
+    cleat_status status =
+        heads_bytes > writer->heads.capacity ? cleat_room_ensure(&writer->heads, heads_bytes) : CLEAT_OK;
     if (status != CLEAT_OK)
         return status;
     memcpy(writer->heads.bytes + writer->head_count++ * CLEAT_HEAD_BYTES, head, CLEAT_HEAD_BYTES);

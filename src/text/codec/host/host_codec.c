@@ -100,7 +100,7 @@ static bool unpack_block(const unpacking *job, size_t index) {
     const uint8_t *record = run->packed + (run->blocks[index].offset - run->blocks->offset);
     uint8_t *to = run->to + index * CLEAT_BLOCK_BYTES;
     if (head.kind == CLEAT_RECORD_CODED)
-        return cleat_spell_block(run->dictionary, job->speller, record, to);
+        return cleat_spell_block(job->speller, record, to);
     memcpy(to, record + CLEAT_HEAD_BYTES, cleat_block_unpacked_bytes(head));
     return cleat_record_is_sound(record, 0);
 }
