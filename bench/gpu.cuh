@@ -125,6 +125,10 @@ template <class Prepare, class Work> Times time_runs(Prepare &&prepare, Work &&w
     return {times.begin() + WARM_UPS, times.end()};
 }
 
+inline std::string count_name(size_t count) {
+    return count & (count - 1) ? std::to_string(count / 1000000) + "M" : "2^" + std::to_string(__builtin_ctzl(count));
+}
+
 inline std::string cub_name() {
     return "CUB " + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
 }

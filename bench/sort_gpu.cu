@@ -61,10 +61,6 @@ Times time_cleat(const Gpu &gpu, const void *input, size_t count, cleat_type typ
     return {times.begin() + WARM_UPS, times.end()};
 }
 
-std::string count_name(size_t count) {
-    return count & (count - 1) ? std::to_string(count / 1000000) + "M" : "2^" + std::to_string(__builtin_ctzl(count));
-}
-
 struct Result {
     Times cleat, cub;
 };

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench sort [gpu] [heap] [auto] [few] [cold] [huge] [host] [java] [command] [segments] [scan]
+# ./dev bench sort [gpu] [heap] [auto] [few] [cold] [huge] [host] [java] [command] [pairs] [segments] [scan]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -14,6 +14,10 @@ beside_cub() {
 
 bench_gpu() {
     beside_cub sort_gpu
+}
+
+bench_pairs() {
+    beside_cub pairs_gpu
 }
 
 bench_segments() {
@@ -82,10 +86,10 @@ bench_command() {
     run_benchmark sort_command
 }
 
-(($#)) || set -- gpu heap auto few cold host java command segments scan
+(($#)) || set -- gpu heap auto few cold host java command pairs segments scan
 for part; do
     declare -F "bench_$part" >/dev/null ||
-        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, few, cold, huge, host, java, command, segments and scan"
+        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, few, cold, huge, host, java, command, pairs, segments and scan"
 done
 need g++ has "${CXX:-c++}"
 set_up c java

@@ -6,12 +6,12 @@ cleat_test_run(stable_buffer_gpu COMMAND test_stable_buffer ENVIRONMENT CLEAT_DE
 
 # Each pair of widths and each group size is another compilation, so the runs share the types out.
 cleat_test_program(stable_device device_test.c trial.c)
-set(wide_places CLEAT_TUNING=stable.most_narrow_places=0)
+set(wide_places CLEAT_TUNING=stable.most_narrow=0)
 cleat_test_run(stable_device COMMAND test_stable_device 100000 4 u32 i32 f32 LABELS no-sanitizer)
 cleat_test_run(stable_device_items_128 COMMAND test_stable_device 50000 8 u64 i64 f64
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=128 LABELS no-sanitizer)
 cleat_test_run(stable_device_items_64 COMMAND test_stable_device 30000 8 u16 i16
-               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 ${wide_places} LABELS no-sanitizer)
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1" LABELS no-sanitizer)
 cleat_test_run(stable_device_items_1 COMMAND test_stable_device 3000 4 u8 i8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
 
 foreach(bytes 4 8)
@@ -24,4 +24,8 @@ endforeach()
 cleat_test_run(stable_device_gpu_wide_places COMMAND test_stable_device 1000000 8 f32 LABELS gpu no-sanitizer
                ENVIRONMENT CLEAT_DEVICE=gpu ${wide_places})
 cleat_test_run(stable_device_gpu_small_groups COMMAND test_stable_device 1000000 4 f32 LABELS gpu no-sanitizer
-               ENVIRONMENT CLEAT_DEVICE=gpu CLEAT_TUNING=stable.items=16)
+               ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=stable.items=16 stable.chained=0")
+
+cleat_test_program(stable_races races_test.c trial.c)
+cleat_oclgrind_run(stable_races COMMAND test_stable_races OPTIONS --max-wgsize 16 --local-mem-size 16384
+                   ENVIRONMENT CLEAT_TUNING=stable.chunks_per_unit=2)

@@ -86,8 +86,24 @@ static cl_int status_of(cl_event event) {
     return status;
 }
 
-/* The first of these builds kernels and allocates scratch. Were either to wait, it would hang. */
-TEST(sorts_in_flight_together_wait_for_nothing_and_touch_only_their_ranges) {
+static void open_gate(cl_event gate, cl_int status) {
+    assert_int_equal(CL->clSetUserEventStatus(gate, status), CL_SUCCESS);
+    CL->clReleaseEvent(gate);
+}
+
+/* The engine is cold, so this covers building kernels and allocating scratch. Were either to wait, it would hang.
+ * It is also the largest sort: PoCL 3.1 may abort if a kernel runs in a larger grid than ever while it runs in another.
+ */
+TEST(nothing_waits_for_an_unset_user_event) {
+    fixture f = open_fixture(FORMS[4], COUNT, KEYS_BELL);
+    cl_event gate = CL->clCreateUserEvent(context, NULL);
+    cl_event done = enqueue(&f, gate);
+    assert_true(status_of(done) > CL_RUNNING);
+    open_gate(gate, CL_COMPLETE);
+    check_and_close(&f, done);
+}
+
+TEST(sorts_in_flight_together_touch_only_their_ranges) {
     static const size_t COUNTS[] = {COUNT, COUNT, 100, 1, 0};
     enum { SORTS = COUNT_OF(FORMS) * COUNT_OF(COUNTS) };
     cl_event gate = CL->clCreateUserEvent(context, NULL);
@@ -100,8 +116,7 @@ TEST(sorts_in_flight_together_wait_for_nothing_and_touch_only_their_ranges) {
         done[i] = enqueue(&fixtures[i], gate);
         assert_true(status_of(done[i]) > CL_RUNNING);
     }
-    CL->clSetUserEventStatus(gate, CL_COMPLETE);
-    CL->clReleaseEvent(gate);
+    open_gate(gate, CL_COMPLETE);
     for (size_t i = 0; i < SORTS; i++)
         check_and_close(&fixtures[i], done[i]);
 }
@@ -156,8 +171,7 @@ TEST(a_failed_wait_fails_the_sort) {
     fixture f = open_fixture(FORMS[4], COUNT, KEYS_RANDOM_BITS);
     cl_event gate = CL->clCreateUserEvent(context, NULL);
     cl_event done = enqueue(&f, gate);
-    CL->clSetUserEventStatus(gate, -1);
-    CL->clReleaseEvent(gate);
+    open_gate(gate, -1);
     CL->clWaitForEvents(1, &done);
     assert_true(status_of(done) < CL_COMPLETE);
     CL->clReleaseEvent(done);
@@ -174,7 +188,8 @@ int main(void) {
     queue = CL->clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     assert_ok(cleat_engine_wrap(queue, &engine));
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sorts_in_flight_together_wait_for_nothing_and_touch_only_their_ranges),
+        cmocka_unit_test(nothing_waits_for_an_unset_user_event),
+        cmocka_unit_test(sorts_in_flight_together_touch_only_their_ranges),
         cmocka_unit_test(an_argsort_takes_read_only_keys),
         cmocka_unit_test(bad_buffers_are_refused_and_left_alone),
         cmocka_unit_test(a_failed_wait_fails_the_sort),

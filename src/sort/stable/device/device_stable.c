@@ -11,6 +11,9 @@
 
 enum { LIST_ALIGNMENT_BYTES = 128, MOST_CHUNK_KEYS = 1 << 30 };
 
+/* Planned passes count tile by tile. Chained ones need not, so their chunks are multiples of this. */
+enum { CHAINED_GRAIN_KEYS = 4096 };
+
 typedef struct sorter {
     cleat_stable_request request;
     cleat_stable_kernels kernels;
@@ -28,7 +31,7 @@ size_t cleat_device_stable_carried_bytes(cleat_stable_request request) {
     if (request.is_argsort && request.value_bytes == 4)
         return 4;
     bool carries_indices = request.is_argsort || is_gathered(request);
-    return carries_indices ? cleat_stable_place_bytes(request.keys.count) : request.value_bytes;
+    return carries_indices ? cleat_stable_number_bytes(request.keys.count) : request.value_bytes;
 }
 
 /* The coding puts the NaNs of both signs, one for each fraction but 0, above every number. */
@@ -60,17 +63,25 @@ static size_t append_list(size_t *work_bytes, size_t bytes) {
 
 /* Divides the keys into tiles and chunks, and returns the size of the work buffer. */
 static size_t schedule(const cleat_stable_kernels *kernels, stable_call *call) {
-    size_t tiles = cleat_divide_up((size_t)call->count, kernels->tile_keys);
-    size_t chunk_tiles = cleat_min(cleat_divide_up(tiles, kernels->most_chunks), MOST_CHUNK_KEYS / kernels->tile_keys);
-    size_t chunks = cleat_divide_up(tiles, chunk_tiles);
+    size_t count = (size_t)call->count;
+    size_t tiles = cleat_divide_up(count, kernels->tile_keys);
+    size_t grain = kernels->is_chained ? CHAINED_GRAIN_KEYS : kernels->tile_keys;
+    size_t chunk_keys =
+        grain * cleat_min(cleat_divide_up(count, grain * kernels->most_chunks), MOST_CHUNK_KEYS / grain);
+    size_t chunks = cleat_divide_up(count, chunk_keys);
     call->tiles = (sort_u32)tiles;
-    call->chunk_tiles = (sort_u32)chunk_tiles;
+    call->chunk_keys = (sort_u32)chunk_keys;
     call->chunks = (sort_u32)chunks;
 
     size_t bytes = sizeof(stable_state);
+    if (kernels->is_chained) {
+        call->digit_places_at = append_list(&bytes, (size_t)call->passes * STABLE_BINS * kernels->place_bytes);
+        call->notices_at = append_list(&bytes, tiles * STABLE_BINS * kernels->place_bytes);
+        return bytes;
+    }
     call->surveys_at = append_list(&bytes, chunks * sizeof(sort_u32));
     call->chunk_counts_at = append_list(&bytes, chunks * (STABLE_BINS + 1) * sizeof(sort_u32));
-    call->chunk_places_at = append_list(&bytes, chunks * STABLE_BINS * cleat_stable_place_bytes((size_t)call->count));
+    call->chunk_places_at = append_list(&bytes, chunks * STABLE_BINS * kernels->place_bytes);
     call->tile_counts_at = append_list(&bytes, tiles * STABLE_BINS * sizeof(sort_u32));
     return bytes;
 }
@@ -98,9 +109,15 @@ static void launch(sorter *sort, unsigned kernel, size_t groups) {
 
 static void enqueue_passes(sorter *sort) {
     stable_call *call = &sort->call;
-    for (call->pass = 0; call->pass < call->passes; call->pass++) {
+    if (sort->kernels.is_chained) {
+        launch(sort, STABLE_CLEAR_COUNTS, 1);
         launch(sort, STABLE_COUNT_DIGITS, call->chunks);
-        launch(sort, STABLE_PLAN_PLACES, STABLE_BINS);
+    }
+    for (call->pass = 0; call->pass < call->passes; call->pass++) {
+        if (!sort->kernels.is_chained) {
+            launch(sort, STABLE_COUNT_DIGITS, call->chunks);
+            launch(sort, STABLE_PLAN_PLACES, STABLE_BINS);
+        }
         launch(sort, STABLE_SCATTER_PAIRS, call->tiles);
     }
 }

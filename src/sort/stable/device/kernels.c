@@ -6,16 +6,22 @@
 #include "base/tuning.h"
 #include "sort/stable/kernels/layout.h"
 
-extern const char cleat_stable_source[];
+extern const char cleat_stable_planned_source[];
+extern const char cleat_stable_chained_source[];
 
-static const char *const NAMES[] = {"count_digits", "plan_places", "scatter_pairs", "gather_payloads", NULL};
+static const char *const PLANNED_NAMES[] = {"count_digits", "scatter_pairs", "gather_payloads", "plan_places", NULL};
+static const char *const CHAINED_NAMES[] = {"count_digits", "scatter_pairs", "gather_payloads", "clear_counts", NULL};
 
-/* Each tile has a counter for every digit, so in a very small group each item takes more keys. */
-enum { LEAST_TILE_KEYS = 256, MOST_ITEM_KEYS = 32 };
+enum {
+    LEAST_ITEM_KEYS = 8,
+    /* Each tile has a counter for every digit, so in a very small group each item takes more keys. */
+    SMALL_GROUP_ITEMS = 8,
+    SMALL_GROUP_ITEM_KEYS = 24
+};
 
 typedef struct shape {
     unsigned items; /* in a work-group; a power of two */
-    unsigned item_keys;
+    unsigned item_keys, piece_keys;
     unsigned registers; /* a cap for NVIDIA's compiler, or 0 */
     unsigned chunks_per_unit;
 } shape;
@@ -25,10 +31,11 @@ static const struct row {
     cl_uint vendor_id;
     unsigned least_architecture;
     bool has_ptx;       /* and the driver understates the group size that a kernel can have */
+    bool may_wait;      /* a group that has started makes progress whatever the others do */
     shape narrow, wide; /* if keys and values have up to 32 bits, and if not */
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, true, {512, 16, 64, 16}, {256, 22, 128, 16}},
-    {CLEAT_VENDOR_ANY, 0, false, {256, 8, 0, 16}, {256, 8, 0, 16}},
+    {CLEAT_VENDOR_NVIDIA, 80, true, true, {256, 44, 64, 128, 8}, {512, 11, 32, 64, 4}},
+    {CLEAT_VENDOR_ANY, 0, false, false, {256, 8, 16, 0, 16}, {256, 8, 16, 0, 16}},
 };
 
 /* An upper bound on what scatter_pairs declares. Some compilers fail outright on too much, so this comes first. */
@@ -38,26 +45,34 @@ static size_t local_bytes(shape of, bool has_ptx, size_t staged_bytes, size_t pl
     size_t teams = has_warps ? of.items / 32 : cleat_min(of.items, 8);
     size_t rank_bytes = teams * STABLE_BINS * 4 + (has_warps ? 0 : tile_keys * 2);
     size_t scan_bytes = has_warps ? teams * 4 : (size_t)of.items * 5;
-    return cleat_max(rank_bytes, tile_keys * staged_bytes) + STABLE_BINS * place_bytes + scan_bytes + 64;
+    size_t piece_bytes = STABLE_MAX_PIECES(tile_keys, of.piece_keys) * 2 * place_bytes;
+    return cleat_max(rank_bytes, tile_keys * staged_bytes) + piece_bytes + scan_bytes + 32;
 }
 
 static shape shape_for(const cleat_traits *device, const struct row *row, size_t staged_bytes, size_t place_bytes) {
     shape made = staged_bytes == 8 ? row->wide : row->narrow;
     cleat_tune_power("stable.items", &made.items, 1, 1024);
     cleat_tune("stable.item_keys", &made.item_keys, 1, 64);
+    cleat_tune("stable.piece_keys", &made.piece_keys, 16, 128);
     cleat_tune("stable.registers", &made.registers, 0, 255);
     cleat_tune("stable.chunks_per_unit", &made.chunks_per_unit, 1, 4096);
-    while (made.items > 1 && (made.items > device->max_group_items ||
-                              local_bytes(made, row->has_ptx, staged_bytes, place_bytes) > device->local_bytes))
+    while (made.items > device->max_group_items)
         made.items /= 2;
-    made.item_keys = (unsigned)cleat_max(made.item_keys, cleat_min(LEAST_TILE_KEYS / made.items, MOST_ITEM_KEYS));
+    while (made.items > 1 && local_bytes(made, row->has_ptx, staged_bytes, place_bytes) > device->local_bytes) {
+        if (made.item_keys > LEAST_ITEM_KEYS)
+            made.item_keys--;
+        else
+            made.items /= 2;
+    }
+    if (made.items <= SMALL_GROUP_ITEMS)
+        made.item_keys = SMALL_GROUP_ITEM_KEYS;
     return made;
 }
 
-size_t cleat_stable_place_bytes(size_t count) {
+size_t cleat_stable_number_bytes(size_t greatest) {
     unsigned most_narrow = UINT32_MAX;
-    cleat_tune("stable.most_narrow_places", &most_narrow, 0, UINT32_MAX);
-    return count > most_narrow ? 8 : 4;
+    cleat_tune("stable.most_narrow", &most_narrow, 0, UINT32_MAX);
+    return greatest > most_narrow ? 8 : 4;
 }
 
 cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, size_t value_bytes, size_t count,
@@ -65,26 +80,31 @@ cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, si
     const struct row *row = ROWS;
     while (!cleat_traits_fit(&device->traits, row->vendor_id, row->least_architecture))
         row++;
-    size_t place_bytes = cleat_stable_place_bytes(count);
+    unsigned is_chained = row->may_wait;
+    cleat_tune("stable.chained", &is_chained, 0, 1);
+    size_t place_bytes = cleat_stable_number_bytes(is_chained ? count << STABLE_STAGE_BITS : count);
     shape chosen = shape_for(&device->traits, row, cleat_max(key_bytes, value_bytes), place_bytes);
 
     char options[256];
-    int length = snprintf(options, sizeof options,
-                          "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DMAX_BINS=%d -DHAS_PTX=%d",
-                          8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, STABLE_BINS, row->has_ptx);
+    int length = snprintf(
+        options, sizeof options,
+        "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DPIECE_KEYS=%u -DMAX_BINS=%d -DHAS_PTX=%d",
+        8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, chosen.piece_keys, STABLE_BINS,
+        row->has_ptx);
     if (chosen.registers)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", chosen.registers);
-    cleat_kernel_recipe recipe = {.source = cleat_stable_source,
+    cleat_kernel_recipe recipe = {.source = is_chained ? cleat_stable_chained_source : cleat_stable_planned_source,
                                   .options = options,
-                                  .names = NAMES,
+                                  .names = is_chained ? CHAINED_NAMES : PLANNED_NAMES,
                                   .buffer_count = STABLE_BUFFERS,
                                   .call_bytes = sizeof(stable_call),
                                   .items = chosen.items,
                                   .probe = row->has_ptx};
-    cleat_status status = cleat_kernel_set_shared(device, &recipe, &kernels->set);
-    if (status == CLEAT_OK) {
-        kernels->tile_keys = (size_t)cleat_kernel_set_items(kernels->set) * chosen.item_keys;
-        kernels->most_chunks = (size_t)device->traits.compute_units * chosen.chunks_per_unit;
-    }
+    cleat_kernel_set *set;
+    cleat_status status = cleat_kernel_set_shared(device, &recipe, &set);
+    if (status == CLEAT_OK)
+        *kernels =
+            (cleat_stable_kernels){set, is_chained, place_bytes, (size_t)cleat_kernel_set_items(set) * chosen.item_keys,
+                                   (size_t)device->traits.compute_units * chosen.chunks_per_unit};
     return status;
 }

@@ -4,7 +4,13 @@
 
 #include "runtime/kernel_set.h"
 
-enum { STABLE_COUNT_DIGITS, STABLE_PLAN_PLACES, STABLE_SCATTER_PAIRS, STABLE_GATHER_PAYLOADS };
+enum {
+    STABLE_COUNT_DIGITS,
+    STABLE_SCATTER_PAIRS,
+    STABLE_GATHER_PAYLOADS,
+    STABLE_PLAN_PLACES,                      /* of planned.cl */
+    STABLE_CLEAR_COUNTS = STABLE_PLAN_PLACES /* of chained.cl */
+};
 
 /* The arguments of each. */
 enum {
@@ -19,12 +25,12 @@ enum {
 
 typedef struct cleat_stable_kernels {
     cleat_kernel_set *set;
-    size_t tile_keys;
-    size_t most_chunks;
+    bool is_chained;
+    size_t place_bytes, tile_keys, most_chunks;
 } cleat_stable_kernels;
 
-/* Of a place among `count` keys: 4, unless there are too many. */
-size_t cleat_stable_place_bytes(size_t count);
+/* The size that the kernels give to numbers up to `greatest`: 4 or 8. */
+size_t cleat_stable_number_bytes(size_t greatest);
 
 /* Builds the program on first use. It lives as long as the device. `value_bytes` is 4 or 8. Thread-safe. */
 cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, size_t value_bytes, size_t count,

@@ -7,7 +7,19 @@
 #endif
 
 /* A pass sorts by one byte. */
-#define STABLE_BINS 256
+#define STABLE_BINS       256
+#define STABLE_MAX_PASSES 8
+
+/* Memory takes whole sectors of 32 bytes far faster than parts of them. This many keys, or values, fill one or two. */
+#define STABLE_SECTOR_KEYS 8
+
+/* A tile's run of keys with one digit is written in pieces, which end at the ends of sectors. */
+#define STABLE_PIECES(run_keys, piece_keys) (((run_keys) + STABLE_SECTOR_KEYS + (piece_keys)-2) / (piece_keys))
+#define STABLE_MAX_PIECES(tile_keys, piece_keys)                                                                       \
+    (((tile_keys) + STABLE_BINS * (STABLE_SECTOR_KEYS + (piece_keys)-2)) / (piece_keys))
+
+/* chained.cl keeps this many bits beside a place, in the same word. */
+#define STABLE_STAGE_BITS 2
 
 /* The last argument of every kernel. */
 typedef struct stable_call {
@@ -18,9 +30,10 @@ typedef struct stable_call {
     sort_u64 payload_bytes; /* gather_payloads only */
 
     /* Byte offsets in the work buffer, which starts with a stable_state. */
-    sort_u64 surveys_at, chunk_counts_at, chunk_places_at, tile_counts_at;
+    sort_u64 surveys_at, chunk_counts_at, chunk_places_at, tile_counts_at; /* planned.cl */
+    sort_u64 digit_places_at, notices_at;                                  /* chained.cl */
 
-    sort_u32 tiles, chunk_tiles, chunks; /* a chunk is the tiles that one group counts */
+    sort_u32 tiles, chunk_keys, chunks; /* a chunk is the keys that one group counts */
     sort_u32 pass, passes;
     sort_u32 makes_indices;  /* the values are not read: the first pass gives each key its index */
     sort_u32 keeps_keys;     /* the caller's keys are only read */
@@ -28,7 +41,8 @@ typedef struct stable_call {
 } stable_call;
 
 typedef struct stable_state {
-    sort_u32 moves; /* a bit for each pass that runs */
+    sort_u32 survey;
+    sort_u32 tickets[STABLE_MAX_PASSES];
 } stable_state;
 
 #endif

@@ -1,6 +1,15 @@
 /* The stable order of a tile's keys by one digit. Each team counts its own keys; a scan turns the counts into the slot
  * of each team's first key of each digit; and each team then hands those slots out, in the order of its keys. */
 
+/* A team of items holds a stretch of a tile, in rows of one key for each item. */
+#define TEAMS      (WARP_PTX ? GROUP_ITEMS / 32 : GROUP_ITEMS < 8 ? GROUP_ITEMS : 8)
+#define TEAM_ITEMS (GROUP_ITEMS / TEAMS)
+#define TEAM_KEYS  (TEAM_ITEMS * ITEM_KEYS)
+#define TEAM       (ITEM / TEAM_ITEMS)
+#define FIRST_KEY  (TEAM * TEAM_KEYS + ITEM % TEAM_ITEMS)
+
+#define FOR_ROWS(row) UNROLL for (uint row = 0; row < ITEM_KEYS; row++)
+
 typedef struct rank_space {
     uint next[TEAMS][STABLE_BINS];
 #if !WARP_PTX
@@ -16,10 +25,12 @@ INLINE void team_barrier(void) {
 
 #define KEEP_LANES_THAT_AGREE(bit)                                                                                     \
     "and.b32 votes, %1, " #bit "; setp.ne.u32 set, votes, 0; vote.sync.ballot.b32 votes, set, -1;"                     \
-    "@!set not.b32 votes, votes; and.b32 %0, %0, votes;"
+    "@!set mad.lo.s32 votes, votes, %2, %2; and.b32 %0, %0, votes;"
 
-/* Eight ballots take less time than match.any, which is slower the more the digits differ. */
+/* Eight ballots take less time than match.any, which is slower the more the digits differ. They keep the unit for logic
+ * busy, so the multiplier inverts the votes, with a -1 that the compiler cannot see through. */
 INLINE uint earlier_lanes_with(uint digit) {
+    int minus_one = -(int)get_work_dim();
     uint lanes;
     __asm__("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
     /* clang-format off */
@@ -27,7 +38,7 @@ INLINE uint earlier_lanes_with(uint digit) {
                      KEEP_LANES_THAT_AGREE(1) KEEP_LANES_THAT_AGREE(2) KEEP_LANES_THAT_AGREE(4)
                      KEEP_LANES_THAT_AGREE(8) KEEP_LANES_THAT_AGREE(16) KEEP_LANES_THAT_AGREE(32)
                      KEEP_LANES_THAT_AGREE(64) KEEP_LANES_THAT_AGREE(128) "}"
-                     : "+r"(lanes) : "r"(digit));
+                     : "+r"(lanes) : "r"(digit), "r"(minus_one));
     /* clang-format on */
     return popcount(lanes);
 }
@@ -59,8 +70,9 @@ INLINE void hand_out_slots(local rank_space *space, uint *digits) {
         for (uint turn = 0; turn < TEAM_KEYS; turn++)
             space->turns[turn][ITEM] = (ushort)space->next[ITEM][space->turns[turn][ITEM]]++;
     local_barrier();
+    /* Volatile, or PoCL 7.1 reads them again once keys are staged over them. */
     FOR_ROWS(row) {
-        digits[row] = space->turns[row * TEAM_ITEMS + ITEM % TEAM_ITEMS][TEAM];
+        digits[row] = *(volatile local ushort *)&space->turns[row * TEAM_ITEMS + ITEM % TEAM_ITEMS][TEAM];
     }
 }
 
@@ -77,19 +89,18 @@ INLINE void count_by_team(local rank_space *space, const uint *digits) {
     local_barrier();
 }
 
-/* Afterwards next[0] has the first slot of each digit, until the slots are handed out. */
-INLINE void scan_teams(local rank_space *space, local scan_space *scan) {
-    uint total = 0;
-    FOR_OWN_BINS(bin) {
-        for (uint team = 0; team < TEAMS; team++)
-            total += space->next[team][bin];
-    }
-    uint slot = group_scan(scan, total);
-    FOR_OWN_BINS(bin) {
-        for (uint team = 0; team < TEAMS; team++) {
-            uint count = space->next[team][bin];
-            space->next[team][bin] = slot;
-            slot += count;
-        }
+INLINE uint count_of_bin(local const rank_space *space, uint bin) {
+    uint count = 0;
+    for (uint team = 0; team < TEAMS; team++)
+        count += space->next[team][bin];
+    return count;
+}
+
+/* Turns the teams' counts of a digit into their first slots. */
+INLINE void open_bin(local rank_space *space, uint bin, uint slot) {
+    for (uint team = 0; team < TEAMS; team++) {
+        uint count = space->next[team][bin];
+        space->next[team][bin] = slot;
+        slot += count;
     }
 }

@@ -1,25 +1,5 @@
-/* Where each tile's keys of each digit go. A group counts a chunk of tiles, and a group for each digit then sums over
- * the chunks. No group waits for another. */
-
-/* A survey has a bit for each byte in which some key differs from the very first, and this one. */
-#define OUT_OF_ORDER (1u << 8)
-
-INLINE bool has_descent(stable_call call, global const stored *from, tile part, const key *numbers) {
-    bool descends = false;
-    FOR_ROWS(row) {
-        place index = part.first + min(FIRST_KEY + row * TEAM_ITEMS, part.count - 1);
-        key before = encode(call.coding, from[index ? index - 1 : 0]);
-        descends |= comparable(call, before) > comparable(call, numbers[row]);
-    }
-    return descends;
-}
-
-INLINE uint survey_of(key differing_bits, bool descends) {
-    uint survey = descends ? OUT_OF_ORDER : 0;
-    for (uint byte = 0; byte < KEY_BITS / 8; byte++)
-        survey |= (uint)((uchar)(differing_bits >> 8 * byte) != 0) << byte;
-    return survey;
-}
+/* Where each tile's keys of each digit go, on any device. Before each pass a group counts a chunk of tiles, and a group
+ * for each digit then sums over the chunks. No group waits for another. */
 
 /* Leaves, for each tile and digit, how many keys of the digit the chunk has before that tile; and for each digit and
  * chunk, how many of the chunk's keys have a lesser digit. The first pass also surveys the keys. */
@@ -29,7 +9,7 @@ STABLE_KERNEL(count_digits) {
     local scan_space scan;
     if (call.count == 0)
         return;
-    route path = route_of(call.pass ? MOVES : 1, call.pass);
+    route path = route_of(call, call.pass ? SURVEY : OUT_OF_ORDER | 1);
     if (!path.runs)
         return;
     FOR_OWN_BINS(bin) {
@@ -39,35 +19,21 @@ STABLE_KERNEL(count_digits) {
         survey = 0;
     local_barrier();
 
-    global const stored *from = KEY_SOURCE(path);
-    key very_first = comparable(call, encode(call.coding, from[0]));
-    key differing_bits = 0;
-    bool descends = false;
     uint chunk = get_group_id(0);
-    for (uint index = chunk * call.chunk_tiles; index < min((chunk + 1) * call.chunk_tiles, call.tiles); index++) {
-        tile part = tile_at(call, index);
-        key numbers[ITEM_KEYS];
-        LOAD_ROWS(numbers, from, part);
+    uint chunk_tiles = call.chunk_keys / TILE_KEYS;
+    tally job = {KEY_SOURCE(path), !path.is_first, call.pass == 0, call.pass, 1, counts};
+    sighting seen = start_sighting(call, job);
+    for (uint index = chunk * chunk_tiles; index < min((chunk + 1) * chunk_tiles, call.tiles); index++) {
         FOR_OWN_BINS(bin) {
             LIST(uint, tile_counts)[(size_t)index * STABLE_BINS + bin] = counts[bin];
         }
         local_barrier();
-        if (path.is_first)
-            encode_rows(call.coding, numbers);
-        if (call.pass == 0) {
-            FOR_ROWS(row) {
-                differing_bits |= comparable(call, numbers[row]) ^ very_first;
-            }
-            descends = descends || has_descent(call, from, part, numbers);
-        }
-        pad_rows(part, numbers);
-        FOR_ROWS(row) {
-            atomic_inc(&counts[digit_of(call, numbers[row])]);
-        }
+        tile part = tile_at(call, index);
+        tally_range(call, job, &seen, part.first, part.count);
         local_barrier();
     }
 
-    atomic_or(&survey, survey_of(differing_bits, descends));
+    atomic_or(&survey, survey_of(seen));
     uint total = 0;
     FOR_OWN_BINS(bin) {
         total += counts[bin];
@@ -84,12 +50,6 @@ STABLE_KERNEL(count_digits) {
     local_barrier();
 }
 
-INLINE uint moves_for(stable_call call, uint survey) {
-    uint moves = survey & OUT_OF_ORDER ? survey - OUT_OF_ORDER : 0;
-    /* To end where they began, keys move an even number of times. The first pass that is left out makes the copy. */
-    return call.keeps_keys || popcount(moves) % 2 == 0 ? moves : moves | (moves + 1);
-}
-
 INLINE place scan_places(local scan_space *space, place count) {
 #if PLACE_BITS == 64
     place high = group_scan(space, (uint)(count >> 16));
@@ -101,19 +61,19 @@ INLINE place scan_places(local scan_space *space, place count) {
 }
 
 /* Group d gives each chunk the place of its first key of digit d. Before that come the keys of lesser digits in all the
- * chunks, and those of digit d in the earlier ones. The first pass also decides which passes run. */
+ * chunks, and those of digit d in the earlier ones. The first pass also sums up the survey. */
 STABLE_KERNEL(plan_places) {
     local scan_space scans[2];
     local place all_lesser;
     local uint survey;
-    if (call.count == 0 || (call.pass && !route_of(MOVES, call.pass).runs))
+    if (call.count == 0 || (call.pass && !route_of(call, SURVEY).runs))
         return;
     if (ITEM == 0)
         survey = 0;
     local_barrier();
 
     uint bin = get_group_id(0);
-    bool decides = call.pass == 0 && bin == 0;
+    bool sums_survey = call.pass == 0 && bin == 0;
     global const uint *lesser = LIST(uint, chunk_counts) + bin * call.chunks;
     global const uint *at_most = lesser + call.chunks;
     uint share = (call.chunks + GROUP_ITEMS - 1) / GROUP_ITEMS;
@@ -124,7 +84,7 @@ STABLE_KERNEL(plan_places) {
     for (uint chunk = begin; chunk < end; chunk++) {
         lesser_keys += lesser[chunk];
         equal_keys += at_most[chunk] - lesser[chunk];
-        if (decides)
+        if (sums_survey)
             atomic_or(&survey, LIST(uint, surveys)[chunk]);
     }
     place next = scan_places(&scans[0], equal_keys);
@@ -138,7 +98,21 @@ STABLE_KERNEL(plan_places) {
         LIST(place, chunk_places)[chunk * STABLE_BINS + bin] = next;
         next += at_most[chunk] - lesser[chunk];
     }
-    if (decides && ITEM == 0)
-        MOVES = moves_for(call, survey);
+    if (sums_survey && ITEM == 0)
+        SURVEY = survey;
     local_barrier();
+}
+
+/* What scatter_pairs asks of this file, or of chained.cl: which tile is the group's, that a run's length be made known,
+ * and, after a barrier, the place of the run's first key. */
+
+INLINE uint take_tile(local uint *ticket, global uchar *work, stable_call call) {
+    return get_group_id(0);
+}
+
+INLINE void announce_run(global uchar *work, stable_call call, route path, uint index, uint bin, uint count) {}
+
+INLINE place place_run(global uchar *work, stable_call call, route path, uint index, uint bin, uint count) {
+    return LIST(place, chunk_places)[index / (call.chunk_keys / TILE_KEYS) * STABLE_BINS + bin] +
+           LIST(uint, tile_counts)[(size_t)index * STABLE_BINS + bin];
 }
