@@ -53,6 +53,10 @@ endif()
 
 add_subdirectory(calls)
 
+add_executable(bench_codec_gpu codec_gpu.cc)
+target_compile_features(bench_codec_gpu PRIVATE cxx_std_17)
+target_link_libraries(bench_codec_gpu PRIVATE cleat ${CMAKE_DL_LIBS})
+
 add_executable(bench_match_gpu match_gpu.cc)
 target_compile_features(bench_match_gpu PRIVATE cxx_std_17)
 target_link_libraries(bench_match_gpu PRIVATE cleat)

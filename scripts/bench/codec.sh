@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench codec [host]
+# ./dev bench codec [gpu] [host]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -36,9 +36,13 @@ bench_host() {
     run_benchmark codec_host "$INPUTS"
 }
 
-(($#)) || set -- host
+bench_gpu() {
+    if has_gpu; then run_benchmark codec_gpu "$INPUTS"; else say "skipped: the codec on a GPU, as there is none"; fi
+}
+
+(($#)) || set -- gpu host
 for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench codec has no part \"$part\"; it has host"
+    declare -F "bench_$part" >/dev/null || fail "bench codec has no part \"$part\"; it has gpu and host"
 done
 need g++ has "${CXX:-c++}"
 set_up c

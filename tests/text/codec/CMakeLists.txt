@@ -15,3 +15,4 @@ foreach(name damage samples)
 endforeach()
 cleat_test_run(codec_reference ENVIRONMENT CLEAT_DEVICE=host CLEAT_WRITE_SAMPLES=$<TARGET_FILE:test_codec_samples>
                COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/reference_test.py)
+add_subdirectory(device)
