@@ -149,7 +149,7 @@ void compare_all(const Gpu &gpu) {
     for (int power : {12, 16, 20, 22, 24, 26})
         compare<uint32_t, uint32_t>(gpu, {CLEAT_U32, size_t(1) << power});
     for (int shape = 1; shape < SHAPES; shape++)
-        compare<uint32_t, uint32_t>(gpu, {CLEAT_U32, LARGE, Shape(shape)});
+        compare<uint32_t, uint32_t>(gpu, {CLEAT_U32, LARGE / 4, Shape(shape)});
     kernels_beside_a_copy<uint32_t, uint32_t>(gpu, {CLEAT_U32, LARGE});
     kernels_beside_a_copy<uint64_t, uint64_t>(gpu, {CLEAT_U64, LARGE});
 }
