@@ -17,19 +17,20 @@ CLEAT_API cleat_status cleat_sort_by_key(cleat_engine *engine, void *keys, void 
 CLEAT_API cleat_status cleat_argsort(cleat_engine *engine, const void *keys, void *indices, size_t count,
                                      cleat_type type, cleat_type index_type, unsigned flags);
 
-/* As cleat_sort_by_key, behind accessors. A piece may begin or end inside a payload whose size is not a power of two.
- * Only a failing `write` can lose keys or payloads, or part them. */
+/* As cleat_sort_by_key, behind accessors. A piece may begin or end inside a payload, unless that has 1, 2, 4 or 8
+ * bytes. Only a failing `write` can lose keys or payloads, or part them. */
 CLEAT_API cleat_status cleat_sort_by_key_accessor(cleat_engine *engine, const cleat_accessor *keys,
                                                   const cleat_accessor *payloads, size_t count, cleat_type type,
                                                   size_t payload_bytes, unsigned flags);
 
-/* As cleat_argsort, behind accessors. The keys need no `write`, and the indices no `read`. */
+/* As cleat_argsort, behind accessors. The keys need no `write`. */
 CLEAT_API cleat_status cleat_argsort_accessor(cleat_engine *engine, const cleat_accessor *keys,
                                               const cleat_accessor *indices, size_t count, cleat_type type,
                                               cleat_type index_type, unsigned flags);
 
 /* The same on the engine's queue, with events as for cleat_sort_buffer: they never wait for the device. Each offset
- * counts the elements of its own range. The two ranges may lie in one buffer, but must not overlap.
+ * counts the elements of its own range. The two ranges may lie in one buffer, but must not overlap. Kernels read
+ * and write a range of indices.
  * After a failure on the device the ranges that the call writes are undefined, and `done` carries the error. */
 CLEAT_API cleat_status cleat_sort_by_key_buffer(cleat_engine *engine, cl_mem keys, size_t key_offset, cl_mem payloads,
                                                 size_t payload_offset, size_t count, cleat_type type,
