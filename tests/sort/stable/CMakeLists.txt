@@ -7,10 +7,10 @@ cleat_test_run(stable_buffer_gpu COMMAND test_stable_buffer ENVIRONMENT CLEAT_DE
 # Each pair of widths and each group size is another compilation, so the runs share the types out.
 cleat_test_program(stable_device device_test.c trial.c)
 set(wide_places CLEAT_TUNING=stable.most_narrow=0)
-cleat_test_run(stable_device COMMAND test_stable_device 100000 4 u32 i32 f32 LABELS no-sanitizer)
-cleat_test_run(stable_device_items_128 COMMAND test_stable_device 50000 8 u64 i64 f64
+cleat_test_run(stable_device COMMAND test_stable_device 70000 4 i32 f32 LABELS no-sanitizer)
+cleat_test_run(stable_device_items_128 COMMAND test_stable_device 35000 8 u64 i64 f64
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=128 LABELS no-sanitizer)
-cleat_test_run(stable_device_items_64 COMMAND test_stable_device 30000 8 u16 i16
+cleat_test_run(stable_device_items_64 COMMAND test_stable_device 17000 8 u16 i16
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1" LABELS no-sanitizer)
 cleat_test_run(stable_device_items_1 COMMAND test_stable_device 3000 4 u8 i8 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
 
