@@ -1,6 +1,8 @@
 /* Each visit that the parse pays to a node of the trie takes one byte into a token. So the next dictionary has the most
  * visited of the present nodes, and of those that would have been visited had they been there. No node has more visits
- * than its parent, which keeps every prefix in. */
+ * than its parent, which keeps every prefix in.
+ *
+ * Tokens, sightings and the tokens to come are all in one order, so that the work is merging of sorted lists. */
 #include "text/codec/growth.h"
 
 #include <stdlib.h>
@@ -9,141 +11,152 @@
 #include "base/memory.h"
 #include "text/codec/cutoff.h"
 
-enum { NEW = CLEAT_WIDE_TOKENS };
+/* A would-be token. Its key is a present token's code, and then its last byte; or, one level further out, the key of
+ * such a candidate and then its last byte. */
+typedef struct candidate {
+    uint32_t key, score;
+} candidate;
 
-/* A token of the next dictionary. */
+typedef struct candidates {
+    candidate *next, *end;
+} candidates;
+
+/* The key that a new token's children start with, and how far out from the present tokens they are. */
 typedef struct origin {
-    uint32_t code;       /* in the present one, or NEW */
-    uint32_t first, end; /* the sightings that could make it longer */
+    uint32_t key, level;
 } origin;
+
+enum { LEVELS = 2, ALL_BUT_TOP = CLEAT_TOP_SCORE - 1 };
 
 typedef struct grower {
     const cleat_growth *growth;
-    uint32_t *first_sighting, *first_child; /* of each present token, and of one past the last */
-    uint32_t *visits;
+    uint32_t *scores; /* of the present tokens */
+    candidate *room;
+    candidates present, added[LEVELS];
     origin *origins;
     cleat_pack_dictionary *grown;
     cleat_cutoff cutoff;
 } grower;
 
-/* Where the sightings that agree with the first, from bit `shift` up, come to an end. */
-static uint32_t end_of_group(const uint32_t *sightings, uint32_t first, uint32_t end, unsigned shift) {
-    uint32_t at = first + 1;
-    while (at < end && sightings[at] >> shift == sightings[first] >> shift)
-        at++;
-    return at;
+static uint32_t key_of(const cleat_pack_dictionary *dictionary, uint32_t code) {
+    return (uint32_t)dictionary->parents[code] << 8 | dictionary->labels[code];
 }
 
-static void count_visits(grower *all) {
+static void score_present(grower *all) {
     const cleat_growth *growth = all->growth;
-    const cleat_pack_dictionary *from = growth->from;
-    for (uint32_t code = 0, sighting = 0, child = 256; code <= from->count; code++) {
-        all->first_sighting[code] = sighting;
-        all->first_child[code] = child;
-        while (sighting < growth->count && growth->sightings[sighting] >> 16 == code)
-            sighting++;
-        while (child < from->count && from->parents[child] == code)
-            child++;
-        all->visits[code] = sighting - all->first_sighting[code];
+    const cleat_pack_dictionary *from = growth->from, *kept = growth->kept;
+    uint32_t *scores = all->scores;
+    for (size_t i = 0; i < growth->count; i++)
+        scores[growth->sightings[i] >> 16]++;
+    for (uint32_t code = from->count; code-- > 256;) {
+        scores[from->parents[code]] += scores[code];
+        scores[code] = (uint32_t)cleat_min(scores[code], ALL_BUT_TOP);
     }
-    for (uint32_t code = from->count; code-- > 256;)
-        all->visits[from->parents[code]] += all->visits[code];
-}
 
-/* Gives each kept token the top score, and every other token less. */
-static void favour_kept(grower *all) {
-    const cleat_pack_dictionary *from = all->growth->from, *kept = all->growth->kept;
-    for (uint32_t code = 0; code < from->count; code++)
-        all->visits[code] = (uint32_t)cleat_min(all->visits[code], CLEAT_TOP_SCORE - 1);
-    for (uint32_t token = 0; kept && token < kept->count; token++) {
-        uint32_t code = token < 256 ? token : all->first_child[all->origins[kept->parents[token]].code];
-        while (from->labels[code] != kept->labels[token])
+    /* Until their own turn comes, the origins hold the kept tokens' present codes. */
+    for (uint32_t token = 256, code = 256; kept && token < kept->count; token++) {
+        uint32_t key = all->origins[kept->parents[token]].key << 8 | kept->labels[token];
+        while (key_of(from, code) != key)
             code++;
-        all->origins[token].code = code;
-        all->visits[code] = CLEAT_TOP_SCORE;
+        all->origins[token].key = code;
+        scores[code] = CLEAT_TOP_SCORE;
     }
+    for (uint32_t code = 256; code < from->count; code++)
+        cleat_cutoff_count(&all->cutoff, scores[code]);
 }
 
-static size_t new_score(origin group) {
-    return cleat_min(group.end - group.first, CLEAT_TOP_SCORE - 1);
-}
-
-static void score_all(grower *all) {
+/* Counts runs of equal keys. Most are too short to matter, and a branch on where they end would be a coin's toss. */
+static candidates find_added(grower *all, unsigned level, candidate *to) {
     const cleat_growth *growth = all->growth;
-    for (uint32_t code = 256; code < growth->from->count; code++)
-        cleat_cutoff_count(&all->cutoff, all->visits[code]);
-    for (unsigned added = 1; added <= growth->reach; added++)
-        for (origin group = {0}; group.end < growth->count;) {
-            group.first = group.end;
-            group.end = end_of_group(growth->sightings, group.first, (uint32_t)growth->count, 16 - 8 * added);
-            if (growth->from->lengths[growth->sightings[group.first] >> 16] + added <= CLEAT_TOKEN_BYTES)
-                cleat_cutoff_count(&all->cutoff, new_score(group));
+    const uint32_t *sightings = growth->sightings;
+    const uint8_t *lengths = growth->from->lengths;
+    unsigned shift = 8 * (LEVELS - 1 - level);
+    size_t found = 0, least = growth->least_visits;
+    for (size_t i = 0, count = level < growth->reach ? growth->count : 0, run = 0; i < count; i++) {
+        uint32_t key = sightings[i] >> shift;
+        size_t goes_on = i + 1 < count && sightings[i + 1] >> shift == key;
+        to[found] = (candidate){key, (uint32_t)++run};
+        found += (run >= least) & !goes_on;
+        run &= 0 - goes_on;
+    }
+    candidates list = {to, to};
+    for (size_t i = 0; i < found; i++)
+        if (lengths[to[i].key >> (16 - shift)] + level < CLEAT_TOKEN_BYTES) {
+            *list.end = (candidate){to[i].key, (uint32_t)cleat_min(to[i].score, ALL_BUT_TOP)};
+            cleat_cutoff_count(&all->cutoff, list.end++->score);
         }
+    return list;
 }
 
-static void offer(grower *all, uint32_t parent, uint8_t label, size_t score, origin source) {
-    if (cleat_cutoff_admits(&all->cutoff, score))
-        all->origins[cleat_pack_dictionary_add(all->grown, parent, label)] = source;
+static void drop_hopeless(const cleat_cutoff *cutoff, candidates *list) {
+    candidate *end = list->next;
+    for (const candidate *at = list->next; at < list->end; at++) {
+        *end = *at;
+        end += at->score >= cutoff->score;
+    }
+    list->end = end;
 }
 
-static origin present(const grower *all, uint32_t code) {
-    return (origin){code, all->first_sighting[code], all->first_sighting[code + (all->growth->reach > 0)]};
+/* The label of the next candidate under `key`, or 256 if there is none. Passes those whose parent did not get in. */
+static uint32_t next_label(candidates *list, uint32_t key) {
+    while (list->next < list->end && list->next->key >> 8 < key)
+        list->next++;
+    return list->next < list->end && list->next->key >> 8 == key ? list->next->key & 0xFF : 256;
 }
 
-/* Merges a token's present children with its new ones, in the order of their labels. */
 static void offer_children(grower *all, uint32_t parent) {
-    const cleat_growth *growth = all->growth;
     origin source = all->origins[parent];
-    bool is_new = source.code == NEW;
-    uint32_t child = is_new ? 0 : all->first_child[source.code];
-    uint32_t children_end = is_new ? 0 : all->first_child[source.code + 1];
-    unsigned shift = is_new ? 0 : 8;
-    while (child < children_end || source.first < source.end) {
-        unsigned old_label = child < children_end ? growth->from->labels[child] : 256;
-        unsigned new_label = source.first < source.end ? growth->sightings[source.first] >> shift & 0xFF : 256;
-        origin group = {NEW, source.first, source.first};
-        if (new_label <= old_label)
-            source.first = group.end = end_of_group(growth->sightings, source.first, source.end, shift);
-        if (old_label <= new_label) {
-            offer(all, parent, (uint8_t)old_label, all->visits[child], present(all, child));
-            child++;
-        } else {
-            offer(all, parent, (uint8_t)new_label, new_score(group),
-                  !is_new && growth->reach > 1 ? group : (origin){NEW, 0, 0});
-        }
+    if (source.level == LEVELS)
+        return;
+    candidates none = {0}, *present = source.level ? &none : &all->present, *added = &all->added[source.level];
+    for (;;) {
+        uint32_t old_label = next_label(present, source.key), new_label = next_label(added, source.key);
+        if (old_label == 256 && new_label == 256)
+            return;
+        bool is_present = old_label <= new_label;
+        const candidate *child = is_present ? present->next++ : added->next++;
+        if (old_label == new_label) /* the end of a strand cut a token short */
+            added->next++;
+        if (cleat_cutoff_admits(&all->cutoff, child->score))
+            all->origins[cleat_pack_dictionary_add(all->grown, parent, (uint8_t)child->key)] =
+                is_present ? (origin){(uint32_t)(child - all->room), 0} : (origin){child->key, source.level + 1};
     }
 }
 
 static cleat_status grow(grower *all) {
-    count_visits(all);
-    favour_kept(all);
-    score_all(all);
-    size_t admitted = cleat_cutoff_settle(&all->cutoff, all->growth->most_tokens - 256, all->growth->least_visits);
+    const cleat_growth *growth = all->growth;
+    for (uint32_t code = 0; code < 256; code++)
+        all->origins[code] = (origin){code, 0};
+    score_present(all);
+    for (uint32_t code = 256; code < growth->from->count; code++)
+        all->room[code] = (candidate){key_of(growth->from, code), all->scores[code]};
+    all->present = (candidates){all->room + 256, all->room + growth->from->count};
+    for (unsigned level = 0; level < LEVELS; level++)
+        all->added[level] = find_added(all, level, level ? all->added[level - 1].end : all->present.end);
+
+    size_t admitted = cleat_cutoff_settle(&all->cutoff, growth->most_tokens - 256, growth->least_visits);
     cleat_status status = cleat_pack_dictionary_start(256 + admitted, &all->grown);
     if (status != CLEAT_OK)
         return status;
-    for (uint32_t code = 0; code < 256; code++)
-        all->origins[code] = present(all, code);
-    for (uint32_t code = 0; code < all->grown->count && all->grown->lengths[code] < CLEAT_TOKEN_BYTES; code++)
+    for (unsigned level = 0; level < LEVELS; level++)
+        drop_hopeless(&all->cutoff, &all->added[level]);
+    for (uint32_t code = 0; code < all->grown->count; code++)
         offer_children(all, code);
     cleat_pack_dictionary_finish(all->grown);
     return CLEAT_OK;
 }
 
 cleat_status cleat_grow(const cleat_growth *growth, cleat_pack_dictionary **grown) {
-    size_t entries = growth->from->count + 1;
+    size_t most_candidates = growth->from->count + growth->reach * (growth->count / growth->least_visits) + 1;
     grower all = {.growth = growth,
-                  .visits = cleat_allocate(3 * entries * sizeof(uint32_t)),
+                  .scores = cleat_allocate_zeroed(growth->from->count, sizeof(uint32_t)),
+                  .room = cleat_allocate(most_candidates * sizeof(candidate)),
                   .origins = cleat_allocate(growth->most_tokens * sizeof(origin))};
-    cleat_status status = CLEAT_OK;
-    if (all.visits && all.origins) {
-        all.first_sighting = all.visits + entries;
-        all.first_child = all.first_sighting + entries;
-        status = grow(&all);
-    } else {
-        status = cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for training");
-    }
-    free(all.visits);
+    cleat_status status = all.scores && all.room && all.origins
+                              ? grow(&all)
+                              : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for training");
+    free(all.scores);
+    free(all.room);
     free(all.origins);
     *grown = all.grown;
     return status;

@@ -9,10 +9,11 @@
 
 /* A family is a token's children. Families of about one size fit the same gaps, so each size resumes its search a
  * little before where it last succeeded, and the whole takes linear time. */
-enum { FAMILY_SIZES = 9, WORDS_BACK = 4 };
+enum { FAMILY_SIZES = 9, WORDS_BACK = 4, WORDS_AHEAD = 256 / 64 };
 
 typedef struct layout {
     uint64_t *taken_bases, *taken_slots; /* a bit for each */
+    size_t cleared_words;                /* text comes nowhere near the worst case, so they are cleared as needed */
     size_t resume_word[FAMILY_SIZES];
     uint32_t *bases, highest_base;
 } layout;
@@ -22,7 +23,9 @@ static uint64_t bits_from(const uint64_t *bits, size_t first) {
 }
 
 /* No base is 255 modulo 256. So a slot whose low byte is its index plus 1 is the child of no token. */
-static uint64_t free_bases(const layout *all, size_t word) {
+static uint64_t free_bases(layout *all, size_t word) {
+    for (; all->cleared_words <= word + WORDS_AHEAD; all->cleared_words++)
+        all->taken_bases[all->cleared_words] = all->taken_slots[all->cleared_words] = 0;
     return ~(all->taken_bases[word] | (uint64_t)(word % 4 == 3) << 63);
 }
 
@@ -90,8 +93,8 @@ static cleat_parser *fill(const layout *all, const cleat_pack_dictionary *dictio
 static cleat_parser *make_parser(const cleat_pack_dictionary *dictionary) {
     /* At worst each family lies 257 past the one before, which keeps every base below 2^24. */
     size_t words = ((size_t)dictionary->count - 256) * 257 / 64 + 16;
-    layout all = {.taken_bases = cleat_allocate_zeroed(words, sizeof(uint64_t)),
-                  .taken_slots = cleat_allocate_zeroed(words, sizeof(uint64_t)),
+    layout all = {.taken_bases = cleat_allocate(words * sizeof(uint64_t)),
+                  .taken_slots = cleat_allocate(words * sizeof(uint64_t)),
                   .bases = cleat_allocate(dictionary->count * sizeof(uint32_t))};
     cleat_parser *parser = NULL;
     if (all.taken_bases && all.taken_slots && all.bases) {

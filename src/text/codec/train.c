@@ -17,7 +17,7 @@
 enum {
     LEAST_SAMPLE_BYTES = 32 << 10,
     NARROW_SAMPLE_BYTES = 512 << 10,
-    WIDE_SAMPLE_BYTES = 12 << 20,
+    WIDE_SAMPLE_BYTES = 10 << 20,
     WHOLLY_READ_BYTES = 1 << 20,
     PROBE_BYTES = 512 << 10,
     STRIPS_FOR_A_THREAD = 32,
@@ -25,19 +25,19 @@ enum {
 };
 
 /* Each round reads the full sample divided by this. */
-static const uint8_t NARROW_ROUNDS[] = {16, 16, 16, 8, 8, 4, 4, 2, 2, 1, 1, 0};
-static const uint8_t WIDE_ROUNDS[] = {16, 16, 8, 8, 4, 4, 2, 2, 1, 0};
+static const uint8_t NARROW_ROUNDS[] = {16, 16, 16, 16, 8, 8, 8, 4, 4, 2, 1, 0};
+static const uint8_t WIDE_ROUNDS[] = {16, 16, 8, 8, 8, 8, 4, 4, 4, 2, 1, 0};
 
 typedef struct trainer {
     const cleat_training *training;
     cleat_pack_dictionary *kept;
     uint32_t *sightings;
-    unsigned round;
+    unsigned rounds;
 
     /* The latest sample. */
     const cleat_pack_dictionary *dictionary;
     const cleat_parser *parser;
-    size_t strips;
+    size_t strips, seed;
     atomic_size_t count, bytes;
 } trainer;
 
@@ -46,7 +46,7 @@ typedef struct trainer {
 static size_t strip_start(const trainer *all, size_t strip) {
     uint64_t in_all = cleat_divide_up(all->training->bytes, CLEAT_STRIP_BYTES);
     uint64_t first = strip * in_all / all->strips, end = (strip + 1) * in_all / all->strips;
-    uint64_t mixed = (strip + 1) * (2 * all->round + 1) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    uint64_t mixed = (strip + 1) * (2 * all->seed + 1) * UINT64_C(0x9E3779B97F4A7C15) >> 32;
     return (size_t)(first + (mixed * (end - first) >> 32)) * CLEAT_STRIP_BYTES;
 }
 
@@ -67,8 +67,9 @@ static void sight_strip(void *context, size_t strip) {
     all->bytes += end;
 }
 
-static cleat_status sight(trainer *all, const cleat_pack_dictionary *dictionary, size_t sample_bytes) {
+static cleat_status sight(trainer *all, const cleat_pack_dictionary *dictionary, size_t sample_bytes, size_t seed) {
     all->dictionary = dictionary;
+    all->seed = seed;
     all->strips = cleat_divide_up(cleat_min(sample_bytes, all->training->bytes), CLEAT_STRIP_BYTES);
     all->count = all->bytes = 0;
     cleat_status status = cleat_parser_of(dictionary, &all->parser);
@@ -79,8 +80,7 @@ static cleat_status sight(trainer *all, const cleat_pack_dictionary *dictionary,
 }
 
 static cleat_status run_round(trainer *all, cleat_growth growth, size_t sample_bytes, cleat_pack_dictionary **grown) {
-    all->round++;
-    cleat_status status = sight(all, growth.from, sample_bytes);
+    cleat_status status = sight(all, growth.from, sample_bytes, ++all->rounds);
     if (status != CLEAT_OK)
         return status;
     growth.sightings = all->sightings;
@@ -105,9 +105,9 @@ static cleat_status run_rounds(trainer *all, const cleat_pack_dictionary *from, 
     return status;
 }
 
-/* What the data and the dictionary would come to. Every estimate of one round reads the same strips. */
+/* What the data and the dictionary would come to. Every estimate reads the same strips. */
 static cleat_status estimate(trainer *all, const cleat_pack_dictionary *dictionary, uint64_t *bytes) {
-    cleat_status status = sight(all, dictionary, PROBE_BYTES);
+    cleat_status status = sight(all, dictionary, PROBE_BYTES, 0);
     uint64_t rate = (uint64_t)cleat_code_bytes(all->count, dictionary->code_bits) * 4096 / cleat_max(all->bytes, 1);
     *bytes = all->training->bytes * rate / 4096 + dictionary->stored_bytes;
     return status;
@@ -137,15 +137,11 @@ static cleat_status choose_kept(trainer *all) {
 static cleat_status try_wide(trainer *all, cleat_pack_dictionary **best) {
     size_t bytes = all->training->bytes;
     uint64_t narrow_bytes, wide_bytes = 0;
-    all->round++;
     cleat_status status = estimate(all, *best, &narrow_bytes);
     if (status != CLEAT_OK || narrow_bytes > bytes + bytes / 4)
         return status;
     cleat_pack_dictionary *wide;
     status = run_rounds(all, *best, WIDE_ROUNDS, CLEAT_WIDE_TOKENS, wide_sample_bytes(bytes), &wide);
-    all->round++;
-    if (status == CLEAT_OK)
-        status = estimate(all, *best, &narrow_bytes);
     if (status == CLEAT_OK)
         status = estimate(all, wide, &wide_bytes);
     bool wins = status == CLEAT_OK && wide_bytes + wide_bytes / 64 < narrow_bytes;

@@ -14,7 +14,12 @@ static inline void step(const cleat_parser *parser, lane *at, size_t byte) {
     size_t ends = (uint8_t)next != (uint8_t)byte;
     *at->ended = at->state;
     at->ended += ends;
+#ifdef __clang__
+    __asm__("" : "+r"(ends)); /* or it makes a branch of what follows, which halves the speed */
+    at->state = next ^ ((next ^ root) & (0 - (uint32_t)ends));
+#else
     at->state = ends ? root : next;
+#endif
 }
 
 static size_t finish(const cleat_parser *parser, lane at, const uint32_t *first, uint16_t *codes) {
