@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench sort [gpu] [heap] [auto] [few] [cold] [huge] [host] [java] [command] [pairs] [segments] [scan]
+# ./dev bench sort [gpu] [heap] [auto] [family] [few] [cold] [huge] [host] [java] [command] [pairs] [segments] [scan]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -58,6 +58,10 @@ on_gpu() {
 bench_auto() {
     build_jars bench
     on_gpu "auto's choices" run_java auto warm 0 10 28 1 ints
+}
+
+bench_family() {
+    build_jars bench
     on_gpu "auto's choices for the other sorts" run_java auto warm 0 12 24 3 longs pairs argsort segments
 }
 
@@ -86,10 +90,10 @@ bench_command() {
     run_benchmark sort_command
 }
 
-(($#)) || set -- gpu heap auto few cold host java command pairs segments scan
+(($#)) || set -- gpu heap auto family few cold host java command pairs segments scan
 for part; do
     declare -F "bench_$part" >/dev/null ||
-        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, few, cold, huge, host, java, command, pairs, segments and scan"
+        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, family, few, cold, huge, host, java, command, pairs, segments and scan"
 done
 need g++ has "${CXX:-c++}"
 set_up c java

@@ -1,5 +1,5 @@
 /* The constants are fitted to sorts of 2^14 to 2^28 keys, with 1 to 16 threads, on the H200 machine of
- * docs/performance.md. `./dev bench sort auto few` shows how well they choose. */
+ * docs/performance.md. `./dev bench sort auto family few` shows how well they choose. */
 #include "sort/model.h"
 
 #include "base/cpu.h"

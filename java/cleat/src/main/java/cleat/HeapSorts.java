@@ -6,14 +6,15 @@ import java.util.Objects;
 
 /** The stable and segmented sorts of primitive arrays: in C, or in Java if small or need be. */
 final class HeapSorts {
-  /** Fewer do not repay a native call and its copies. */
-  private static final int MIN_NATIVE_KEYS = 48;
+  // Fewer keys do not repay a native call and its copies.
+  private static final int MIN_STABLE_KEYS = 20;
+  private static final int MIN_SEGMENTED_KEYS = 48;
 
   private HeapSorts() {}
 
   static int[] argsort(Target target, Object keys, boolean descending) {
     int count = length(keys, "the keys are null");
-    if (suitsC(target, count)) {
+    if (suitsC(target, count, MIN_STABLE_KEYS)) {
       int[] order = new int[count];
       int type = AnyArray.typeOf(keys);
       if (target.tryRun(
@@ -31,7 +32,7 @@ final class HeapSorts {
     checkApart(keys, payloads, "payloads");
     int type = AnyArray.typeOf(keys);
     int payloadType = AnyArray.typeOf(payloads);
-    if (suitsC(target, count)
+    if (suitsC(target, count, MIN_STABLE_KEYS)
         && target.tryRun(
             engine ->
                 NativeJobs.sortByKey(
@@ -52,7 +53,7 @@ final class HeapSorts {
     checkApart(keys, offsets, "offsets");
     checkOffsets(offsets, count);
     int type = AnyArray.typeOf(keys);
-    if (suitsC(target, offsets[offsets.length - 1] - offsets[0])
+    if (suitsC(target, offsets[offsets.length - 1] - offsets[0], MIN_SEGMENTED_KEYS)
         && target.tryRun(
             engine ->
                 NativeJobs.sortSegments(
@@ -69,9 +70,9 @@ final class HeapSorts {
   }
 
   /** Records the choice where it is Java. */
-  private static boolean suitsC(Target target, int count) {
+  private static boolean suitsC(Target target, int count, int least) {
     target.checkOpen();
-    if (target.strict() || count >= MIN_NATIVE_KEYS) {
+    if (target.strict() || count >= least) {
       return true;
     }
     if (count > 1) {

@@ -2,7 +2,7 @@ package cleat;
 
 /** A merge sort of indices, for where the C library is not used. */
 final class StableOrder {
-  private static final int MAX_INSERTED = 24;
+  private static final int MAX_INSERTED = 12;
 
   private StableOrder() {}
 

@@ -5,6 +5,7 @@ import cleat.mem.$Type$Array;
 /**
  * Scans and reductions of a {@code $type$[]}. One pass in Java takes less than a copy to C would.
  */
+@SuppressWarnings("cast") // Only the narrow types need their casts.
 final class $Type$Scan {
   // #if float double
   private static final $type$ LEAST = $Box$.NEGATIVE_INFINITY;
@@ -18,45 +19,80 @@ final class $Type$Scan {
 
   private $Type$Scan() {}
 
-  @SuppressWarnings("cast") // Needed for the narrow types.
+  // Each operation has loops of its own: the JIT makes one that chooses several times slower.
+
   static void scan($type$[] a, Operation operation, boolean exclusive) {
-    $wide$ total = identity(operation);
-    for (int i = 0; i < a.length; i++) {
-      $wide$ before = total;
-      total = combine(operation, total, a[i]);
-      a[i] = ($type$) (exclusive ? before : total);
+    switch (operation) {
+      case SUM -> scanSums(a, exclusive);
+      case MIN -> scanMinima(a, exclusive);
+      case MAX -> scanMaxima(a, exclusive);
     }
   }
 
   static $wide$ reduce($type$[] a, Operation operation) {
-    $wide$ total = identity(operation);
-    for ($type$ element : a) {
-      total = combine(operation, total, element);
-    }
-    return total;
+    return switch (operation) {
+      case SUM -> sum(a);
+      case MIN -> min(a);
+      case MAX -> max(a);
+    };
   }
 
   static $wide$ reduce($Type$Array a, Operation operation) {
-    return switch (a.length() == 0 ? Operation.SUM : operation) {
-      case SUM -> identity(operation) + a.sum();
-      case MIN -> a.min();
-      case MAX -> a.max();
-    };
-  }
-
-  private static $wide$ identity(Operation operation) {
     return switch (operation) {
-      case SUM -> 0;
-      case MIN -> GREATEST;
-      case MAX -> LEAST;
+      case SUM -> a.sum();
+      case MIN -> a.length() == 0 ? GREATEST : a.min();
+      case MAX -> a.length() == 0 ? LEAST : a.max();
     };
   }
 
-  /** Tests that the JIT moves out of a loop, as it would not a switch. */
-  private static $wide$ combine(Operation operation, $wide$ total, $wide$ element) {
-    if (operation == Operation.SUM) {
-      return total + element;
+  private static void scanSums($type$[] a, boolean exclusive) {
+    $wide$ sum = 0;
+    for (int i = 0; i < a.length; i++) {
+      $wide$ before = sum;
+      sum += a[i];
+      a[i] = ($type$) (exclusive ? before : sum);
     }
-    return operation == Operation.MIN ? Math.min(total, element) : Math.max(total, element);
+  }
+
+  private static void scanMinima($type$[] a, boolean exclusive) {
+    $type$ least = GREATEST;
+    for (int i = 0; i < a.length; i++) {
+      $type$ before = least;
+      least = ($type$) Math.min(least, a[i]);
+      a[i] = exclusive ? before : least;
+    }
+  }
+
+  private static void scanMaxima($type$[] a, boolean exclusive) {
+    $type$ greatest = LEAST;
+    for (int i = 0; i < a.length; i++) {
+      $type$ before = greatest;
+      greatest = ($type$) Math.max(greatest, a[i]);
+      a[i] = exclusive ? before : greatest;
+    }
+  }
+
+  private static $wide$ sum($type$[] a) {
+    $wide$ sum = 0;
+    for ($type$ element : a) {
+      sum += element;
+    }
+    return sum;
+  }
+
+  private static $type$ min($type$[] a) {
+    $type$ least = GREATEST;
+    for ($type$ element : a) {
+      least = ($type$) Math.min(least, element);
+    }
+    return least;
+  }
+
+  private static $type$ max($type$[] a) {
+    $type$ greatest = LEAST;
+    for ($type$ element : a) {
+      greatest = ($type$) Math.max(greatest, element);
+    }
+    return greatest;
   }
 }

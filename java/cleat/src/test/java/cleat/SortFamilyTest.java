@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The stable and segmented sorts of heap and off-heap arrays. */
 class SortFamilyTest {
   /** On both sides of where Java's insertion gives way to its merge, and that to C. */
-  private static final int[] LENGTHS = {0, 1, 2, 24, 25, 47, 48, 1500};
+  private static final int[] LENGTHS = {0, 1, 2, 12, 13, 19, 20, 47, 50, 1500};
 
   private static final List<Element> PAYLOADS =
       List.of(Element.INT, Element.LONG, Element.FLOAT, Element.DOUBLE);

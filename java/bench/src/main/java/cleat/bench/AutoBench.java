@@ -59,11 +59,7 @@ public final class AutoBench {
       engines.forEach(engine -> engine.setLimit(Engine.Limit.THREADS, threads));
       String group = "auto, awake, " + engines.get(0).limit(Engine.Limit.THREADS) + " host threads";
       for (int log = from; log <= to; log += step) {
-        Workload work = new Workload(kind, 1 << log);
-        List<Row.Times> times = timeByTurns(engines, work);
-        work.millisOn(engines.get(0));
-        String place = Cleat.lastChoice().engine().equals("host") ? "host" : "GPU";
-        print(group, kind.title + ", 2^" + log + ", on the " + place, times);
+        print(group, kind.title + ", 2^" + log, timeByTurns(engines, new Workload(kind, 1 << log)));
       }
     }
     engines.forEach(Engine::close);
