@@ -6,6 +6,7 @@
 #include "runtime/pool.h"
 #include "runtime/round_trip.h"
 #include "sort/device/schedule.h"
+#include "sort/kernels/layout.h"
 #include "sort/stable/device/kernels.h"
 #include "sort/stable/kernels/layout.h"
 

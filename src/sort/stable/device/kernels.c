@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "base/tuning.h"
+#include "sort/kernels/layout.h"
 #include "sort/stable/kernels/layout.h"
 
 extern const char cleat_stable_planned_source[];

@@ -1,10 +1,7 @@
-/* What the host and the stable sort's kernels agree on. Both compile this file. */
+/* What the host and the stable sort's kernels agree on. Both compile this file, after the plain sort's layout.h:
+ * a program that names another file is not cached. */
 #ifndef CLEAT_SORT_STABLE_KERNELS_LAYOUT_H
 #define CLEAT_SORT_STABLE_KERNELS_LAYOUT_H
-
-#ifndef __OPENCL_VERSION__
-#include "sort/kernels/layout.h"
-#endif
 
 /* A pass sorts by one byte. */
 #define STABLE_BINS       256
