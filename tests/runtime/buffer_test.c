@@ -30,6 +30,31 @@ TEST(bytes_come_back_from_any_offset_staged_or_mapped) {
     }
 }
 
+/* Slots are joined only for 7 threads or more. */
+TEST(threads_that_share_long_chunks_move_every_byte) {
+    static const size_t THREADS[] = {7, 16};
+    enum { BYTES = (37 << 20) + 5 };
+    uint32_t *there = malloc(BYTES + 3), *back = malloc(BYTES);
+    for (size_t i = 0; i < COUNT_OF(THREADS); i++) {
+        for (uint32_t word = 0; word <= BYTES / 4; word++)
+            there[word] = (word + (uint32_t)i) * 0x9E3779B1U;
+        cleat_engine *engine;
+        open_gpu(&engine);
+        assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, THREADS[i]));
+        cl_mem buffer;
+        assert_ok(cleat_buffer_create(engine, there, BYTES, &buffer));
+        fake_gpu_fail(FAKE_READ, 3, FAKE_QUIETLY, CL_OUT_OF_RESOURCES);
+        assert_fails(cleat_buffer_read(engine, buffer, 0, back, BYTES), CLEAT_ERROR_DRIVER, "CL_OUT_OF_RESOURCES");
+        fake_gpu_heal();
+        assert_ok(cleat_buffer_read(engine, buffer, 0, back, BYTES));
+        assert_true(memcmp(back, there, BYTES) == 0);
+        cleat_buffer_release(buffer);
+        cleat_engine_close(engine);
+    }
+    free(back);
+    free(there);
+}
+
 TEST(a_table_whose_index_takes_many_pieces_arrives_whole) {
     enum { COUNT = 400000 };
     static int32_t offsets[COUNT + 1];
@@ -139,6 +164,7 @@ int main(void) {
         sent[i] = (unsigned char)(i * 2654435761u >> 24);
     const struct CMUnitTest tests[] = {
         gpu_test(bytes_come_back_from_any_offset_staged_or_mapped),
+        gpu_test(threads_that_share_long_chunks_move_every_byte),
         gpu_test(a_table_whose_index_takes_many_pieces_arrives_whole),
         gpu_test(misuse_and_failures_are_named),
         gpu_test(an_accessor_is_read_only_after_earlier_commands_and_the_wait_list),
