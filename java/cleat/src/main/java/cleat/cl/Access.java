@@ -40,12 +40,16 @@ final class Access implements CLAccess.Provider {
     buffer.checkHostAccess(toDevice);
     try (Call call = new Call(queue)) {
       call.use(buffer);
-      if (bytes > 0) {
-        if (queue.context.gates.anyUnset()) {
-          Transfer.catchUp(queue);
-        }
-        Errors.check(body.run(queue.address, buffer.address), toDevice ? "the write" : "the read");
+      if (bytes == 0) {
+        return;
       }
+      boolean isGuarded = buffer.subBuffers != null;
+      if (isGuarded || queue.context.gates.anyUnset()) {
+        Transfer.catchUp(queue);
+      }
+      long on = isGuarded ? queue.state.sideQueue() : queue.address;
+      buffer.aside(
+          () -> Errors.check(body.run(on, buffer.address), toDevice ? "the write" : "the read"));
     }
   }
 

@@ -258,7 +258,8 @@ final class Arguments {
     for (CLSharedMemory memory : indirect) {
       memory.lastUse.usedOn(queue);
     }
-    if (context.mustKeepKernels) {
+    // That driver reads freed memory if a launch holds the last reference to its kernel.
+    if (context.isNvidia) {
       kernelUse.usedOn(queue);
     }
     // Some drivers end the process instead.

@@ -57,6 +57,16 @@ final class Backlog {
     }
   }
 
+  /** The event of a new marker, for the caller to release; 0 if the queue takes none any more. */
+  long markEnd() {
+    if (!hold()) {
+      return 0;
+    }
+    long marker = enqueueMarker();
+    release();
+    return marker;
+  }
+
   private void afterMarker(Runnable action) {
     long marker = enqueueMarker();
     if (marker == 0) {
@@ -66,7 +76,7 @@ final class Backlog {
     if (endsSoon(marker)) {
       onMarker(CLEvent.statusOf(marker), action);
     } else {
-      Watcher.watch(marker, CLEvent.COMPLETE, status -> onMarker(status, action));
+      gates.watch(marker, CLEvent.COMPLETE, status -> onMarker(status, action));
     }
     OpenCL.clReleaseEvent(marker);
   }

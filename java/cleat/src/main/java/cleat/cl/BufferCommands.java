@@ -167,6 +167,6 @@ final class BufferCommands {
                     c.waits,
                     c.eventOut,
                     c.statusOut()));
-    return CLMapping.ofMemory(c, memory, address, mode, CLMapping.Layout.linear(bytes));
+    return CLMapping.ofMemory(c, buffer, address, mode, CLMapping.Layout.linear(bytes));
   }
 }

@@ -4,6 +4,7 @@ import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Bytes on a device. A kernel takes it for any {@code global} or {@code constant} pointer. */
 public final class CLBuffer extends CLMemory {
@@ -13,7 +14,11 @@ public final class CLBuffer extends CLMemory {
   private final long bytes;
 
   private CLBuffer(CLContext context, long address, long bytes) {
-    super(context, address, "the buffer");
+    this(context, address, bytes, context.isNvidia ? new SubBuffers(context) : null);
+  }
+
+  private CLBuffer(CLContext context, long address, long bytes, @Nullable SubBuffers subBuffers) {
+    super(context, address, "the buffer", subBuffers);
     this.bytes = bytes;
   }
 
@@ -113,13 +118,31 @@ public final class CLBuffer extends CLMemory {
   public CLBuffer subBuffer(long offset, long bytes, Flag... flags) {
     checkRange(offset, bytes);
     try (Call call = new Call(this)) {
-      long range = call.scratch.words(offset, bytes, 0);
-      long part =
-          OpenCL.clCreateSubBuffer(address, Flag.bits(flags), 0x1220, range, call.statusOut());
-      return new CLBuffer(
-          context,
-          call.made(part, "creating a sub-buffer of " + bytes + " bytes at " + offset),
-          bytes);
+      SubBuffers.Part part = new SubBuffers.Part(address, offset, bytes, Flag.bits(flags));
+      long memory =
+          subBuffers == null ? create(call, part) : subBuffers.take(part, () -> create(call, part));
+      return new CLBuffer(context, memory, bytes, shareSubBuffers());
+    }
+  }
+
+  private static long create(Call call, SubBuffers.Part part) {
+    long range = call.scratch.words(part.offset(), part.bytes(), 0);
+    return call.made(
+        OpenCL.clCreateSubBuffer(part.parent(), part.flags(), 0x1220, range, call.statusOut()),
+        "creating a sub-buffer of " + part.bytes() + " bytes at " + part.offset());
+  }
+
+  /** Runs a blocking transfer that is no {@link Command}, and never waits for a user event. */
+  void aside(Runnable transfer) {
+    if (subBuffers == null) {
+      transfer.run();
+      return;
+    }
+    context.gates.enter();
+    try {
+      transfer.run();
+    } finally {
+      context.gates.leave();
     }
   }
 

@@ -4,6 +4,7 @@ import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
 import cleat.internal.opencl.UserCode;
+import cleat.internal.opencl.Watcher;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -80,10 +81,14 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
     return ofSteps(context, address, first, last);
   }
 
-  /** The execution status of a raw event. One that cannot be asked counts as failed. */
   static int statusOf(long event) {
-    long status = Shortcuts.number(Shortcuts.EVENT, event, 0, EXECUTION_STATUS, Integer.BYTES);
-    return status == Shortcuts.NO_NUMBER ? Errors.OUT_OF_RESOURCES : (int) status;
+    return Watcher.statusOf(event);
+  }
+
+  /** Whether a raw event has left its queue, and has not failed. */
+  static boolean isSubmitted(long event) {
+    int status = statusOf(event);
+    return status >= COMPLETE && status < QUEUED;
   }
 
   /** Whether a raw event is of a command that is submitted or running. */
@@ -224,7 +229,8 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
 
   private void watch(int awaited, IntConsumer userCode) {
     try (Call call = new Call(this)) {
-      Watcher.watch(address, awaited, status -> UserCode.execute(() -> userCode.accept(status)));
+      context.gates.watch(
+          address, awaited, status -> UserCode.execute(() -> userCode.accept(status)));
     }
   }
 }

@@ -5,6 +5,7 @@ import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Pixels on a device. On the host they lie packed, row after row; {@link HostData#rect} takes them
@@ -14,8 +15,13 @@ public final class CLImage extends CLMemory {
   private final ImageShape shape;
   private final ImageFormat format;
 
-  private CLImage(CLContext context, long address, ImageShape shape, ImageFormat format) {
-    super(context, address, "the image");
+  private CLImage(
+      CLContext context,
+      long address,
+      ImageShape shape,
+      ImageFormat format,
+      @Nullable CLBuffer buffer) {
+    super(context, address, "the image", buffer == null ? null : buffer.shareSubBuffers());
     this.shape = shape;
     this.format = format;
   }
@@ -49,10 +55,10 @@ public final class CLImage extends CLMemory {
       ImageShape shape,
       ImageFormat format,
       long flags,
-      long buffer,
+      @Nullable CLBuffer buffer,
       long[] properties) {
     context.requireFeature(CLDevice::supportsImages, "images");
-    if (shape.type() == ImageShape.Type.BUFFER_1D && buffer == 0) {
+    if (shape.type() == ImageShape.Type.BUFFER_1D && buffer == null) {
       throw new IllegalArgumentException("an image1d_buffer_t comes from CLBuffer.asImage");
     }
     if (!formats(context, shape.type(), flags)
@@ -67,7 +73,7 @@ public final class CLImage extends CLMemory {
     context.checkAllocation(shape.extent().volume() * format.pixelBytes());
     try (Call call = new Call(context)) {
       long pixels = format.put(call);
-      long description = shape.put(call, buffer);
+      long description = shape.put(call, buffer == null ? 0 : buffer.address);
       long image =
           properties.length == 0
               ? OpenCL.clCreateImage(
@@ -81,7 +87,11 @@ public final class CLImage extends CLMemory {
                   0,
                   call.statusOut());
       return new CLImage(
-          context, call.made(image, "creating an image of " + shape.extent()), shape, format);
+          context,
+          call.made(image, "creating an image of " + shape.extent()),
+          shape,
+          format,
+          buffer);
     }
   }
 
@@ -90,7 +100,7 @@ public final class CLImage extends CLMemory {
         new ImageShape(
             ImageShape.Type.BUFFER_1D, Region.of(buffer.byteSize() / format.pixelBytes(), 1));
     try (Call call = new Call(buffer)) {
-      return create(buffer.context, shape, format, 0, buffer.address, Properties.NONE);
+      return create(buffer.context, shape, format, 0, buffer, Properties.NONE);
     }
   }
 
@@ -109,7 +119,7 @@ public final class CLImage extends CLMemory {
             Info.word(Shortcuts.IMAGE, image, 0x1115),
             Info.word(Shortcuts.IMAGE, image, 0x1116),
             Info.word(Shortcuts.IMAGE, image, 0x1117));
-    return new CLImage(context, image, shape, format);
+    return new CLImage(context, image, shape, format, null);
   }
 
   /** Its type and size. */
@@ -312,7 +322,7 @@ public final class CLImage extends CLMemory {
               ? Math.max(c.scratch.getLong(sliceOut), row * region.height())
               : row * region.height();
       long bytes = (region.depth() - 1) * slice + (region.height() - 1) * row + width;
-      return CLMapping.ofMemory(c, address, pixels, mode, new CLMapping.Layout(bytes, row, slice));
+      return CLMapping.ofMemory(c, this, pixels, mode, new CLMapping.Layout(bytes, row, slice));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Memory on a device: a buffer, an image or a pipe. */
 public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLImage, CLPipe {
@@ -46,19 +47,26 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
   static final int SIZE = 0x1102;
   static final int CONTEXT = 0x1106;
 
+  /** Those of the buffer that this is, or lies in; null unless the driver needs them kept. */
+  final @Nullable SubBuffers subBuffers;
+
   private final long flags;
 
-  CLMemory(CLContext context, long address, String what) {
-    this(context, address, what, Info.word(Shortcuts.MEMORY, address, 0x1101));
+  /** Takes over a reference, and a use of {@code subBuffers}. */
+  CLMemory(CLContext context, long address, String what, @Nullable SubBuffers subBuffers) {
+    this(context, address, what, subBuffers, Info.word(Shortcuts.MEMORY, address, 0x1101));
   }
 
   // The driver is asked before the object exists, as its context may close it at once.
-  private CLMemory(CLContext context, long address, String what, long flags) {
-    super(context, address, Shortcuts.MEMORY, lifetime(context, address, what));
+  private CLMemory(
+      CLContext context, long address, String what, @Nullable SubBuffers subBuffers, long flags) {
+    super(context, address, Shortcuts.MEMORY, lifetime(context, address, what, subBuffers));
+    this.subBuffers = subBuffers;
     this.flags = flags;
   }
 
-  private static Lifetime lifetime(CLContext context, long address, String what) {
+  private static Lifetime lifetime(
+      CLContext context, long address, String what, @Nullable SubBuffers subBuffers) {
     KernelLocks kernelLocks = context.kernelLocks;
     return Lifetime.ofArgument(
         context,
@@ -66,8 +74,31 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
         what,
         memory -> {
           kernelLocks.passThrough();
-          OpenCL.clReleaseMemObject(memory);
+          release(memory, subBuffers);
         });
+  }
+
+  /** Keeps the raw memory until the result has run. The caller holds this open. */
+  final Runnable retain() {
+    long memory = address;
+    SubBuffers kept = shareSubBuffers();
+    OpenCL.clRetainMemObject(memory);
+    return () -> release(memory, kept);
+  }
+
+  /** Starts a use of {@link #subBuffers}. The caller holds this open. */
+  final @Nullable SubBuffers shareSubBuffers() {
+    if (subBuffers != null) {
+      subBuffers.acquire();
+    }
+    return subBuffers;
+  }
+
+  private static void release(long memory, @Nullable SubBuffers subBuffers) {
+    OpenCL.clReleaseMemObject(memory);
+    if (subBuffers != null) {
+      subBuffers.release();
+    }
   }
 
   /** The flags that it has. */

@@ -7,7 +7,7 @@ import cleat.internal.opencl.Shortcuts;
 public final class CLPipe extends CLMemory {
   /** Takes over a reference. */
   CLPipe(CLContext context, long address) {
-    super(context, address, "the pipe");
+    super(context, address, "the pipe", null);
   }
 
   static CLPipe create(CLContext context, int packetBytes, int maxPackets) {

@@ -151,7 +151,7 @@ final class Command extends Call {
   /** Runs {@code action}, which must be Cleat's own code, with the status that a step ends in. */
   void whenDone(long step, IntConsumer action) {
     OpenCL.clFlush(queue);
-    Watcher.watch(step, CLEvent.COMPLETE, action);
+    gates.watch(step, CLEvent.COMPLETE, action);
   }
 
   /** Ends a command that gives the caller no event; {@code finish} will tell if it is cancelled. */

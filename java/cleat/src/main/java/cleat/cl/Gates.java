@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Watcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -8,6 +9,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.IntConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +41,15 @@ final class Gates {
   private final List<Held> held = new ArrayList<>();
   private final KernelLocks kernelLocks;
   private final boolean isFragile;
+  private final Watcher.Way way;
   private volatile boolean everFailed;
   private int sweepAt = MIN_SWEEP;
 
   /** {@code isFragile} is for PoCL, which may touch a failed event at any later time. */
-  Gates(KernelLocks kernelLocks, boolean isFragile) {
+  Gates(KernelLocks kernelLocks, boolean isFragile, Watcher.Way way) {
     this.kernelLocks = kernelLocks;
     this.isFragile = isFragile;
+    this.way = way;
   }
 
   /** One user event, with a reference of its own until it is set. */
@@ -124,6 +129,29 @@ final class Gates {
 
   void leave() {
     failing.readLock().unlock();
+  }
+
+  /** Runs {@code action} while no other thread can enqueue a command, or set a user event. */
+  long alone(LongSupplier action) {
+    failing.writeLock().lock();
+    try {
+      // This sends launches, too, through enter.
+      add();
+      return action.getAsLong();
+    } finally {
+      subtract();
+      failing.writeLock().unlock();
+    }
+  }
+
+  /** Within {@link #alone}: whether what is held back may stay so, and nothing is under way. */
+  boolean onlyHostCanUnblock() {
+    return (unset.get() > 1 || everFailed) && isCalm();
+  }
+
+  /** As {@link Watcher#watch}, in the way that this context's driver needs. */
+  void watch(long event, int awaited, IntConsumer action) {
+    Watcher.watch(event, awaited, way, action);
   }
 
   /** Takes note of a command's event, between {@link #enter} and {@link #leave}. */

@@ -19,7 +19,10 @@ final class LastUse {
   }
 
   void usedOn(CLCommandQueue queue) {
-    Backlog backlog = queue.state.backlog;
+    usedOn(queue.state.backlog);
+  }
+
+  void usedOn(Backlog backlog) {
     if (!backlog.equals(latest)) {
       synchronized (this) {
         if (!backlogs.contains(backlog)) {
@@ -32,6 +35,12 @@ final class LastUse {
     }
   }
 
+  /** The queues that may still have commands. */
+  synchronized List<Backlog> backlogs() {
+    backlogs.removeIf(Backlog::hasEnded);
+    return List.copyOf(backlogs);
+  }
+
   /** For a kernel's argument that has been closed. */
   void thenFree(Runnable free) {
     kernelLocks.passThrough();
@@ -40,10 +49,7 @@ final class LastUse {
 
   /** For an object that no call can be using any more. */
   void afterCommands(Runnable free) {
-    List<Backlog> used;
-    synchronized (this) {
-      used = List.copyOf(backlogs);
-    }
+    List<Backlog> used = backlogs();
     AtomicInteger left = new AtomicInteger(used.size() + 1);
     Runnable countDown =
         () -> {

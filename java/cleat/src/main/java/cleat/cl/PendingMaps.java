@@ -13,9 +13,11 @@ final class PendingMaps {
   private record Pending(long address, long event) {}
 
   private final List<Pending> pending = new ArrayList<>();
+  private final Gates gates;
   private final boolean needed;
 
-  PendingMaps(boolean needed) {
+  PendingMaps(Gates gates, boolean needed) {
+    this.gates = gates;
     this.needed = needed;
   }
 
@@ -43,7 +45,7 @@ final class PendingMaps {
   boolean defers(long address, Runnable retry) {
     for (Pending map : pending) {
       if (map.address == address && CLEvent.statusOf(map.event) > CLEvent.COMPLETE) {
-        Watcher.watch(map.event, CLEvent.COMPLETE, status -> retry.run());
+        gates.watch(map.event, CLEvent.COMPLETE, status -> retry.run());
         return true;
       }
     }

@@ -18,6 +18,9 @@ final class QueueState {
 
   QueueState(CLContext owner, long queue, long device) {
     backlog = new Backlog(owner.gates, queue);
+    if (owner.isNvidia) {
+      owner.allQueues.usedOn(backlog);
+    }
     context = owner.address;
     this.device = device;
   }

@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.Handle;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Watcher;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
@@ -126,7 +127,9 @@ final class Transfer {
   }
 
   private void pipe(CLCommandQueue queue, ArrayData array) {
-    array.pipe(queue.engine(), queue.state.sideQueue(), memory.address, offset, toDevice);
+    long engine = queue.engine();
+    long side = queue.state.sideQueue();
+    ((CLBuffer) memory).aside(() -> array.pipe(engine, side, memory.address, offset, toDevice));
   }
 
   CLEvent enqueue(CLCommandQueue queue, CLWaitable[] after) {

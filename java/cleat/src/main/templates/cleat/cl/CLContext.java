@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import cleat.internal.opencl.Watcher;
 import cleat.mem.OffHeapArray;
 import java.nio.Buffer;
 import java.util.List;
@@ -28,8 +29,10 @@ public final class CLContext extends CLObject {
   final Gates gates;
   final PendingMaps pendingMaps;
 
-  /** NVIDIA's driver reads freed memory if a launch holds the last reference to its kernel. */
-  final boolean mustKeepKernels;
+  final boolean isNvidia;
+
+  /** For {@link SubBuffers}, and so on NVIDIA's driver alone. */
+  final LastUse allQueues = new LastUse(this);
 
   private final List<CLDevice> devices;
   private final long maxAllocationBytes;
@@ -43,9 +46,9 @@ public final class CLContext extends CLObject {
     this.state = state;
     this.children = children;
     boolean isPocl = devices.get(0).platform().isPocl();
-    gates = new Gates(kernelLocks, isPocl);
-    mustKeepKernels = devices.get(0).platform().isNvidia();
-    pendingMaps = new PendingMaps(isPocl);
+    isNvidia = devices.get(0).platform().isNvidia();
+    gates = new Gates(kernelLocks, isPocl, isNvidia ? Watcher.Way.POLLING : Watcher.Way.CALLBACK);
+    pendingMaps = new PendingMaps(gates, isPocl);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();
   }
@@ -191,14 +194,14 @@ public final class CLContext extends CLObject {
 
   /** An image whose pixels are undefined. */
   public CLImage createImage(ImageShape shape, ImageFormat format, CLMemory.Flag... flags) {
-    return CLImage.create(this, shape, format, CLMemory.Flag.bits(flags), 0, Properties.NONE);
+    return CLImage.create(this, shape, format, CLMemory.Flag.bits(flags), null, Properties.NONE);
   }
 
   /** The same, with an extension's raw pairs of name and value. Needs OpenCL 3.0. */
   public CLImage createImage(
       ImageShape shape, ImageFormat format, long[] properties, CLMemory.Flag... flags) {
     require(Version.V3_0, "an image with properties");
-    return CLImage.create(this, shape, format, CLMemory.Flag.bits(flags), 0, properties.clone());
+    return CLImage.create(this, shape, format, CLMemory.Flag.bits(flags), null, properties.clone());
   }
 
   /** The formats that images of this type and use can have. */

@@ -85,18 +85,12 @@ public final class CLMapping implements AutoCloseable {
   }
 
   /** Ends a command that has called clEnqueueMapBuffer or clEnqueueMapImage. */
-  static CLMapping ofMemory(Command c, long memory, long address, Mode mode, Layout layout) {
+  static CLMapping ofMemory(Command c, CLMemory object, long address, Mode mode, Layout layout) {
     long mapped = c.step(c.status(), "mapping");
-    OpenCL.clRetainMemObject(memory);
+    long memory = object.address;
     Unmapper.Unmap unmap =
         (queue, at, waits, out) -> OpenCL.clEnqueueUnmapMemObject(queue, memory, at, 1, waits, out);
-    return of(
-        c,
-        mapped,
-        address,
-        mode,
-        layout,
-        new Unmapper(c, mapped, unmap, () -> OpenCL.clReleaseMemObject(memory)));
+    return of(c, mapped, address, mode, layout, new Unmapper(c, mapped, unmap, object.retain()));
   }
 
   static CLMapping empty(Command c, Mode mode) {

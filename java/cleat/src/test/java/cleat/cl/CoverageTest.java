@@ -66,7 +66,8 @@ final class CoverageTest {
     assumeTrue(Files.isDirectory(folder) && Files.exists(glue), "the build's own folders");
     Set<String> called = namesIn(Files.readString(glue), "\\b(clGet\\w+Info)\\b");
     try (Stream<Path> classes = Files.list(folder)) {
-      for (Path file : classes.toList()) {
+      Path watcher = ChildJvm.CLASSES.resolve("cleat/internal/opencl/Watcher.class");
+      for (Path file : Stream.concat(classes, Stream.of(watcher)).toList()) {
         called.addAll(namesIn(Files.readString(file, ISO_8859_1), "(cl[A-Z]\\w+)"));
       }
     }

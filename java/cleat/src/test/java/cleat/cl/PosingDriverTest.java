@@ -17,18 +17,22 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What PoCL lacks, on a driver that claims it; and on one that claims to be too old for it. */
+/**
+ * What PoCL lacks, on a driver that claims it, or claims to be too old for it, or to be NVIDIA's.
+ */
 final class PosingDriverTest {
   @TempDir static Path folder;
 
   @BeforeAll
   static void buildDriver() throws IOException, InterruptedException {
     assumeTrue(OnDevice.deviceOrSkip().platform().isPocl(), "PoCL");
-    try (InputStream source = PosingDriverTest.class.getResourceAsStream("posing_driver.c")) {
-      Files.copy(source, folder.resolve("driver.c"));
+    for (String name : List.of("posing_driver.c", "nvidia_rules.h")) {
+      try (InputStream source = PosingDriverTest.class.getResourceAsStream(name)) {
+        Files.copy(source, folder.resolve(name));
+      }
     }
     Process compiler =
-        new ProcessBuilder("cc", "-shared", "-fPIC", "driver.c", "-o", "driver.so", "-ldl")
+        new ProcessBuilder("cc", "-shared", "-fPIC", "posing_driver.c", "-o", "driver.so", "-ldl")
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .start();
@@ -36,12 +40,29 @@ final class PosingDriverTest {
     assertThat(compiler.waitFor()).as(messages).isZero();
   }
 
-  private static String runAs(String version) throws IOException, InterruptedException {
+  private static ChildJvm posingAs(String version) {
     return new ChildJvm()
         .option("-XX:+AllowUserSignalHandlers")
         .environment("OCL_ICD_VENDORS", folder.resolve("driver.so").toString())
-        .environment("POSE_VERSION", "OpenCL " + version + " pose")
-        .run(TryAll.class);
+        .environment("POSE_VERSION", "OpenCL " + version + " pose");
+  }
+
+  private static String runAs(String version) throws IOException, InterruptedException {
+    return posingAs(version).run(TryAll.class);
+  }
+
+  private static ChildJvm posingAsNvidia() {
+    return posingAs("3.0").environment("POSE_NVIDIA", "1");
+  }
+
+  @Test
+  void randomCallsKeepTheRulesOfNvidiasDriver() throws Exception {
+    assertThat(posingAsNvidia().run(RandomCalls.class, "1", "3")).contains("survived");
+  }
+
+  @Test
+  void subBuffersKeepTheRulesOfNvidiasDriver() throws Exception {
+    assertThat(posingAsNvidia().run(ProcessTest.OverlappingParts.class)).contains("all freed");
   }
 
   static final class TryAll {

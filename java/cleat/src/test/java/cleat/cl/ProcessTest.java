@@ -9,6 +9,9 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,6 +142,57 @@ final class ProcessTest {
   @Test
   void aKernelMayCloseBeforeItsLaunchRuns() throws Exception {
     assertThat(scribblingChild().run(EarlyClose.class)).contains("the sum is 60");
+  }
+
+  /** Makes and closes sub-buffers that overlap, while another thread writes to their parent. */
+  static final class OverlappingParts {
+    private static final int ROUNDS = 8;
+    private static final int PARTS = 24;
+
+    public static void main(String[] args) throws InterruptedException {
+      CountDownLatch freed = new CountDownLatch(ROUNDS);
+      try (CLContext cl = CLContext.create()) {
+        for (int round = 0; round < ROUNDS; round++) {
+          try (CLBuffer whole = cl.createBuffer(2 << 20)) {
+            whole.onRelease(freed::countDown);
+            // The longer array goes through the pipeline.
+            int[] noise = new int[round % 2 == 0 ? 16 : 1 << 18];
+            CompletableFuture<Void> parts = CompletableFuture.runAsync(() -> fillParts(whole));
+            try (CLCommandQueue queue = cl.createQueue()) {
+              while (!parts.isDone()) {
+                queue.write(whole, 1 << 20, HostData.of(noise));
+              }
+            }
+            parts.join();
+          }
+        }
+        System.out.println(freed.await(20, TimeUnit.SECONDS) ? "all freed" : "some are kept");
+      }
+    }
+
+    private static void fillParts(CLBuffer whole) {
+      long unit = whole.context().device().baseAlignmentBytes();
+      try (CLCommandQueue queue = whole.context().createQueue()) {
+        CLBuffer older = whole.subBuffer(0, unit);
+        for (int i = 0; i < PARTS; i++) {
+          CLBuffer part = whole.subBuffer(i % 7 * unit, (1 + i % 3) * unit);
+          older.close();
+          queue.fill(part, i);
+          int[] seen = new int[1];
+          queue.read(whole, part.offset(), HostData.of(seen));
+          if (seen[0] != i) {
+            throw new AssertionError("part " + i + " left " + seen[0] + " in its parent");
+          }
+          older = part;
+        }
+        older.close();
+      }
+    }
+  }
+
+  @Test
+  void subBuffersMayOverlapAndCloseInAnyOrder() throws Exception {
+    assertThat(scribblingChild().run(OverlappingParts.class)).contains("all freed");
   }
 
   @Test

@@ -1,5 +1,6 @@
 /* An OpenCL driver for PosingDriverTest. It stands in front of PoCL, reports the version in POSE_VERSION, and claims
- * what PoCL lacks. It answers those calls from their arguments, so that a test sees that they arrived. */
+ * what PoCL lacks. It answers those calls from their arguments, so that a test sees that they arrived.
+ * With POSE_NVIDIA set, it also has that vendor's name and weaknesses. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
@@ -17,6 +18,8 @@
 static cl_icd_dispatch pocl;
 static cl_uint pipe_packet_bytes, pipe_packets;
 
+#include "nvidia_rules.h"
+
 static cl_int answer(const void *value, size_t bytes, PLACE) {
     if (to && room < bytes)
         return CL_INVALID_VALUE;
@@ -28,6 +31,8 @@ static cl_int answer(const void *value, size_t bytes, PLACE) {
 }
 
 static cl_int platform_info(cl_platform_id platform, cl_platform_info what, PLACE) {
+    if (what == CL_PLATFORM_VENDOR && getenv("POSE_NVIDIA"))
+        return TEXT("NVIDIA Corporation");
     return what == CL_PLATFORM_HOST_TIMER_RESOLUTION ? ANSWER(cl_ulong, 1)
                                                      : pocl.clGetPlatformInfo(platform, what, room, to, size);
 }
@@ -140,6 +145,8 @@ static cl_platform_id stand_in_front(void) {
     table->clGetHostTimer = host_timer;
     table->clGetDeviceAndHostTimer = both_timers;
     table->clCreateContext = create_context;
+    if (getenv("POSE_NVIDIA"))
+        impose_nvidia_rules(table);
     return platform;
 }
 

@@ -1,8 +1,5 @@
-package cleat.cl;
+package cleat.internal.opencl;
 
-import cleat.internal.opencl.Callbacks;
-import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.UserCode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,14 +16,40 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The driver's callback only says where to look. The thread also polls, ever less often, because
  * some drivers call back late, and some never do for a command that failed.
+ *
+ * <p>NVIDIA's driver must be given no callback. Its thread for them needs the context's lock to
+ * free the event afterwards, and copies of pageable memory need that thread. So a call that frees
+ * device memory, and waits under the lock for such a copy, would wait for ever.
  */
-final class Watcher {
-  private static final long MIN_POLL_NANOS = 100_000;
-  private static final long MAX_POLL_NANOS = 10_000_000;
+public final class Watcher {
+  private static final int EXECUTION_STATUS = 0x11D3;
+  private static final int OUT_OF_RESOURCES = -5;
   private static final long LINGER_NANOS = 200_000_000;
 
   /** Polling takes at most one part in this many of the thread's time. */
   private static final int POLL_SHARE = 10;
+
+  /** How the thread learns of an event's progress. */
+  public enum Way {
+    CALLBACK(4, 100_000, 10_000_000),
+    POLLING(32, 10_000, 1_000_000);
+
+    /** A poll is late by at most one part in this many of the time since the latest news. */
+    private final int lateness;
+
+    private final long minPollNanos;
+    private final long maxPollNanos;
+
+    Way(int lateness, long minPollNanos, long maxPollNanos) {
+      this.lateness = lateness;
+      this.minPollNanos = minPollNanos;
+      this.maxPollNanos = maxPollNanos;
+    }
+
+    private long patience(long quietNanos) {
+      return Math.min(Math.max(quietNanos / lateness, minPollNanos), maxPollNanos);
+    }
+  }
 
   private static final class Watch {
     final long event;
@@ -46,22 +69,34 @@ final class Watcher {
   private static volatile @Nullable Thread thread;
   private static volatile long lastNews;
 
+  /** Polling, from the first event that needs it until the thread ends. */
+  private static volatile Way pace = Way.CALLBACK;
+
   private Watcher() {}
 
   /** Calls {@code action} once, when the raw event has reached {@code awaited} or has failed. */
-  static void watch(long event, int awaited, IntConsumer action) {
+  public static void watch(long event, int awaited, Way way, IntConsumer action) {
     Watch watch = new Watch(event, awaited, action);
     OpenCL.clRetainEvent(event);
-    watch.token = Callbacks.register(Callbacks.Mode.INTERNAL, (a, b, c) -> hint(watch));
-    // If the driver refuses, polling does it all.
-    OpenCL.clSetEventCallback(event, awaited, Callbacks.EVENT, watch.token);
+    if (way == Way.CALLBACK) {
+      watch.token = Callbacks.register(Callbacks.Mode.INTERNAL, (a, b, c) -> hint(watch));
+      // If the driver refuses, polling does it all.
+      OpenCL.clSetEventCallback(event, awaited, Callbacks.EVENT, watch.token);
+    }
     synchronized (WATCHES) {
       WATCHES.add(watch);
+      pace = way == Way.POLLING ? way : pace;
       if (thread == null) {
         thread = UserCode.startDaemon("cleat-transfers", Watcher::run);
       }
     }
     hint(watch);
+  }
+
+  /** The execution status of a raw event. One that cannot be asked counts as failed. */
+  public static int statusOf(long event) {
+    long status = Shortcuts.number(Shortcuts.EVENT, event, 0, EXECUTION_STATUS, Integer.BYTES);
+    return status == Shortcuts.NO_NUMBER ? OUT_OF_RESOURCES : (int) status;
   }
 
   private static void hint(Watch watch) {
@@ -78,8 +113,7 @@ final class Watcher {
         look(watch);
       }
       long now = System.nanoTime();
-      long patience = Math.min(Math.max((now - lastNews) / 4, MIN_POLL_NANOS), MAX_POLL_NANOS);
-      long due = lastPoll + Math.max(patience, POLL_SHARE * pollNanos);
+      long due = lastPoll + Math.max(pace.patience(now - lastNews), POLL_SHARE * pollNanos);
       if (now < due) {
         Thread.interrupted();
         LockSupport.parkNanos(due - now);
@@ -89,13 +123,12 @@ final class Watcher {
       synchronized (WATCHES) {
         if (WATCHES.isEmpty() && now - lastNews > LINGER_NANOS) {
           thread = null;
+          pace = Way.CALLBACK;
           return;
         }
         all = new ArrayList<>(WATCHES);
       }
-      all.stream()
-          .filter(watch -> CLEvent.statusOf(watch.event) <= watch.awaited)
-          .forEach(HINTS::add);
+      all.stream().filter(watch -> statusOf(watch.event) <= watch.awaited).forEach(HINTS::add);
       lastPoll = System.nanoTime();
       pollNanos = lastPoll - now;
     }
@@ -104,7 +137,7 @@ final class Watcher {
   private static void look(Watch watch) {
     int status;
     synchronized (WATCHES) {
-      if (!WATCHES.contains(watch) || (status = CLEvent.statusOf(watch.event)) > watch.awaited) {
+      if (!WATCHES.contains(watch) || (status = statusOf(watch.event)) > watch.awaited) {
         return;
       }
       WATCHES.remove(watch);

@@ -1,0 +1,145 @@
+/* The part of posing_driver.c that poses as NVIDIA's driver. It ends the process wherever that one might crash or hang.
+ * It counts on one lock and short lists, which suit a test. */
+#include <pthread.h>
+#include <stdbool.h>
+
+typedef struct note {
+    struct note *next;
+    void *object;   /* a kernel, or the whole buffer */
+    cl_event event; /* a launch */
+    cl_mem part;
+    cl_buffer_region range;
+} note;
+
+static pthread_mutex_t notes_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Youngest first. A kernel has a note for each reference beyond its first. */
+static note *references, *launches, *sub_buffers, *enqueues;
+
+static void require(bool met, const char *otherwise) {
+    if (!met) {
+        printf("broken rule: %s\n", otherwise);
+        fflush(stdout);
+        _exit(3);
+    }
+}
+
+static note *add_note(note **list, note content) {
+    note *added = malloc(sizeof *added);
+    pthread_mutex_lock(&notes_lock);
+    *added = content;
+    added->next = *list;
+    *list = added;
+    pthread_mutex_unlock(&notes_lock);
+    return added;
+}
+
+/* Takes out the youngest note that is `key`, or is about it. Its `object` is NULL if there is none. */
+static note take_note(note **list, const void *key) {
+    note taken = {0};
+    pthread_mutex_lock(&notes_lock);
+    while (*list && *list != key && (*list)->object != key)
+        list = &(*list)->next;
+    if (*list) {
+        taken = **list;
+        free(*list);
+        *list = taken.next;
+    }
+    pthread_mutex_unlock(&notes_lock);
+    return taken;
+}
+
+static cl_int refuse_callback(cl_event event, cl_int status, void (*callback)(cl_event, cl_int, void *), void *data) {
+    require(false, "an event has a callback");
+    return CL_SUCCESS;
+}
+
+static cl_int retain_kernel(cl_kernel kernel) {
+    add_note(&references, (note){.object = kernel});
+    return pocl.clRetainKernel(kernel);
+}
+
+static cl_int release_kernel(cl_kernel kernel) {
+    if (!take_note(&references, kernel).object)
+        for (cl_event event; (event = take_note(&launches, kernel).event);) {
+            cl_int status;
+            pocl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+            require(status < CL_SUBMITTED, "a launch that waits has the last reference to its kernel");
+        }
+    return pocl.clReleaseKernel(kernel);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
+                     cl_event *done) {
+    cl_event event;
+    cl_int code =
+        pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count, waits, &event);
+    if (code != CL_SUCCESS)
+        return code;
+    add_note(&launches, (note){.object = kernel, .event = event});
+    if (done)
+        pocl.clRetainEvent(*done = event);
+    return code;
+}
+
+static note *begin_enqueue(cl_mem memory) {
+    cl_mem whole = NULL;
+    pocl.clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL);
+    note *begun = add_note(&enqueues, (note){.object = whole ? whole : memory});
+    usleep(100);
+    return begun;
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, size_t offset, size_t bytes,
+                           const void *from, cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    note *begun = begin_enqueue(memory);
+    cl_int code = pocl.clEnqueueWriteBuffer(queue, memory, blocks, offset, bytes, from, wait_count, waits, done);
+    take_note(&enqueues, begun);
+    return code;
+}
+
+static bool overlap(const note *a, const note *b) {
+    return a->object == b->object && a->range.origin < b->range.origin + b->range.size &&
+           b->range.origin < a->range.origin + a->range.size;
+}
+
+static void on_freed(cl_mem memory, void *unused) {
+    pthread_mutex_lock(&notes_lock);
+    const note *freed = sub_buffers;
+    while (freed && freed->part != memory)
+        freed = freed->next;
+    for (const note *younger = sub_buffers; freed && younger != freed; younger = younger->next)
+        require(!overlap(younger, freed), "a sub-buffer is freed before a younger one that overlaps it");
+    pthread_mutex_unlock(&notes_lock);
+    if (freed)
+        take_note(&sub_buffers, freed);
+}
+
+/* The latest callback runs first, and that must be ours. */
+static cl_int set_destructor(cl_mem memory, void (*callback)(cl_mem, void *), void *data) {
+    cl_int code = pocl.clSetMemObjectDestructorCallback(memory, callback, data);
+    pocl.clSetMemObjectDestructorCallback(memory, on_freed, NULL);
+    return code;
+}
+
+static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type, const void *range,
+                                cl_int *code) {
+    require(!take_note(&enqueues, whole).object, "a sub-buffer is made while a command on its memory is enqueued");
+    cl_mem made = pocl.clCreateSubBuffer(whole, flags, type, range, code);
+    if (made) {
+        add_note(&sub_buffers, (note){.object = whole, .part = made, .range = *(const cl_buffer_region *)range});
+        pocl.clSetMemObjectDestructorCallback(made, on_freed, NULL);
+    }
+    return made;
+}
+
+static void impose_nvidia_rules(cl_icd_dispatch *table) {
+    table->clSetEventCallback = refuse_callback;
+    table->clRetainKernel = retain_kernel;
+    table->clReleaseKernel = release_kernel;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clCreateSubBuffer = create_sub_buffer;
+    table->clSetMemObjectDestructorCallback = set_destructor;
+}
