@@ -124,6 +124,8 @@ public final class CleatBridge {
   }
 
   private static <T> T adopt(NativePointerObject handle, Kind kind, LongFunction<T> adoption) {
+    // Heap transfers of cleat.cl wait for user events too.
+    Tether.expectUserEvents();
     try (Call call = new Call()) {
       Resource resource = call.use(handle, kind);
       if (resource.mirror != null) {
@@ -136,6 +138,7 @@ public final class CleatBridge {
   }
 
   private static <T extends NativePointerObject> T retain(CLObject object, Kind kind, T handle) {
+    Tether.expectUserEvents();
     // A use keeps the object against a close on another thread. Root devices are never closed.
     Handle guard = kind == Kind.PLATFORM || kind == Kind.DEVICE ? null : CLAccess.handle(object);
     Resource resource = Resource.borrow(kind, guard == null ? object.handle() : guard.acquire());

@@ -7,6 +7,7 @@ import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import cleat.internal.opencl.UserCode;
+import cleat.internal.opencl.Watcher;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.NullMarked;
@@ -33,11 +34,27 @@ final class EventCallback {
     event.acquire();
     PENDING.add(this);
     token = Callbacks.register(Mode.ONCE, (address, reached, unused) -> fire((int) reached));
+    if (awaited >= CL_COMPLETE && awaited <= CL_SUBMITTED && isOfNvidia()) {
+      // Watcher says why that driver gets no callback. Its token only marks this one as pending.
+      Watcher.watch(event.address, awaited, Watcher.Way.POLLING, status -> post(awaited));
+      return CL_SUCCESS;
+    }
     int status = OpenCL.clSetEventCallback(event.address, awaited, Callbacks.EVENT, token);
     if (status != CL_SUCCESS && Callbacks.cancel(token)) {
       forget();
     }
     return status;
+  }
+
+  private boolean isOfNvidia() {
+    return Queries.isNvidia(Queries.word(Shortcuts.EVENT, event.address, CL_EVENT_CONTEXT));
+  }
+
+  /** Fires in the driver's place, unless that has been done. */
+  private void post(int reached) {
+    if (Callbacks.cancel(token)) {
+      UserCode.execute(() -> fire(reached));
+    }
   }
 
   /** Waits for the callbacks that are due. */
@@ -52,8 +69,8 @@ final class EventCallback {
     for (EventCallback callback : PENDING) {
       if (callback.event.acquire()) {
         int status = callback.status();
-        if (status < CL_COMPLETE && Callbacks.cancel(callback.token)) {
-          UserCode.execute(() -> callback.fire(status));
+        if (status < CL_COMPLETE) {
+          callback.post(status);
         }
         callback.event.drop();
       }

@@ -56,6 +56,7 @@ final class EventCalls {
   }
 
   static cl_event clCreateUserEvent(Call call, cl_context context) {
+    Tether.expectUserEvents();
     return call.created(
         new cl_event(),
         Kind.EVENT,

@@ -37,6 +37,9 @@ final class KernelArguments {
 
   private @Nullable Role[] roles = {};
 
+  /** The latest queue that went to {@link Tether#tie} with this kernel. */
+  @Nullable Resource tiedQueue;
+
   KernelArguments(long kernel) {
     this.kernel = kernel;
   }

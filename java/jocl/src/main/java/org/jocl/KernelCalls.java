@@ -110,8 +110,7 @@ final class KernelCalls {
             && (local_work_size == null || startsPositive(local_work_size));
     boolean alone = num_events_in_wait_list == 0 && event_wait_list == null && event == null;
     synchronized (target) {
-      target.arguments().use(call, queue);
-      command_queue.resource.requireSameDriver(target);
+      prepareLaunch(call, command_queue.resource, target);
       if (plain && alone && !call.hasLent()) {
         long group = local_work_size == null ? 0 : local_work_size[0];
         return Shortcuts.enqueue1D(queue, target.address, global_work_size[0], group);
@@ -132,6 +131,17 @@ final class KernelCalls {
     }
   }
 
+  /** The caller holds the kernel's monitor. */
+  private static void prepareLaunch(Call call, Resource queue, Resource kernel) {
+    KernelArguments arguments = kernel.arguments();
+    arguments.use(call, queue.address);
+    queue.requireSameDriver(kernel);
+    if (Tether.isNeeded() && arguments.tiedQueue != queue) {
+      Tether.tie(kernel, queue);
+      arguments.tiedQueue = queue;
+    }
+  }
+
   private static boolean startsPositive(long[] sizes) {
     return sizes != null && sizes.length > 0 && sizes[0] > 0;
   }
@@ -146,8 +156,7 @@ final class KernelCalls {
     long queue = call.queue(command_queue);
     Resource target = Resource.of(kernel, Kind.KERNEL, CL_INVALID_KERNEL);
     synchronized (target) {
-      target.arguments().use(call, queue);
-      command_queue.resource.requireSameDriver(target);
+      prepareLaunch(call, command_queue.resource, target);
       return OpenCL.clEnqueueTask(
           queue,
           target.address,

@@ -64,14 +64,11 @@ final class Queries {
   }
 
   static boolean isPocl(long context) {
-    return platformName(context).equals("Portable Computing Language");
+    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_NAME)
+        .equals("Portable Computing Language");
   }
 
   static boolean isNvidia(long context) {
-    return platformName(context).equals("NVIDIA CUDA");
-  }
-
-  private static String platformName(long context) {
-    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_NAME);
+    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_VENDOR).startsWith("NVIDIA");
   }
 }

@@ -158,6 +158,9 @@ final class Resource {
         arguments = null;
       }
     }
+    if (kind == Kind.KERNEL || kind == Kind.QUEUE) {
+      Tether.untie(this);
+    }
     if (views != null) {
       views.revoke();
     }

@@ -1,0 +1,113 @@
+package org.jocl;
+
+import static org.jocl.CL.*;
+
+import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.Shortcuts;
+import cleat.internal.opencl.UserCode;
+import cleat.internal.opencl.Watcher;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.NullMarked;
+
+/**
+ * Keeps a kernel alive for its launches on one queue. NVIDIA's driver reads freed memory if a
+ * launch that a user event holds back has the last reference to its kernel.
+ *
+ * <p>When the program has done with either object, a marker follows those launches, and the kernel
+ * keeps a reference until that has ended.
+ */
+@NullMarked
+final class Tether {
+  /** Enough for an idle queue, so that a program that releases and exits leaves no work behind. */
+  private static final long PATIENCE_NANOS = 1_000_000;
+
+  /** For each kernel its queues, and for each queue its kernels. */
+  private static final Map<Resource, Map<Resource, Tether>> ALL = new HashMap<>();
+
+  private static volatile boolean anyUserEvent;
+
+  private final long kernel;
+  private final long queue;
+
+  private Tether(long kernel, long queue) {
+    this.kernel = kernel;
+    this.queue = queue;
+  }
+
+  /** Must come before any command can wait for a user event. Until then, launches need nothing. */
+  static void expectUserEvents() {
+    anyUserEvent = true;
+  }
+
+  static boolean isNeeded() {
+    return anyUserEvent;
+  }
+
+  /** Comes before a launch. Neither object can end meanwhile. */
+  static void tie(Resource kernel, Resource queue) {
+    if (!Queries.isNvidia(Queries.word(Shortcuts.QUEUE, queue.address, CL_QUEUE_CONTEXT))) {
+      return;
+    }
+    synchronized (ALL) {
+      Map<Resource, Tether> queues = ALL.computeIfAbsent(kernel, unused -> new HashMap<>());
+      if (!queues.containsKey(queue)) {
+        Tether tether = new Tether(kernel.address, queue.address);
+        OpenCL.clRetainKernel(kernel.address);
+        OpenCL.clRetainCommandQueue(queue.address);
+        queues.put(queue, tether);
+        ALL.computeIfAbsent(queue, unused -> new HashMap<>()).put(kernel, tether);
+      }
+    }
+  }
+
+  /** For a kernel or a queue that has had its last launch. */
+  static void untie(Resource ended) {
+    if (!anyUserEvent) {
+      return;
+    }
+    Map<Resource, Tether> others;
+    synchronized (ALL) {
+      others = ALL.remove(ended);
+      if (others == null) {
+        return;
+      }
+      others.keySet().forEach(other -> ALL.getOrDefault(other, others).remove(ended));
+    }
+    others.values().forEach(Tether::releaseAfterLaunches);
+  }
+
+  /** If the driver refuses a step, a leak is the lesser harm. */
+  private void releaseAfterLaunches() {
+    long marker;
+    try (Scratch scratch = Scratch.open()) {
+      long eventOut = scratch.word(0);
+      if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) != CL_SUCCESS) {
+        return;
+      }
+      marker = scratch.getLong(eventOut);
+    }
+    OpenCL.clFlush(queue);
+    long start = System.nanoTime();
+    while (Watcher.statusOf(marker) > CL_COMPLETE && System.nanoTime() - start < PATIENCE_NANOS) {
+      Thread.onSpinWait();
+    }
+    if (Watcher.statusOf(marker) == CL_COMPLETE) {
+      release(marker);
+    } else {
+      Watcher.watch(
+          marker, CL_COMPLETE, Watcher.Way.POLLING, end -> UserCode.execute(() -> release(marker)));
+    }
+  }
+
+  private void release(long marker) {
+    if (Watcher.statusOf(marker) != CL_COMPLETE) {
+      // A marker that was cancelled proves nothing about the commands before it.
+      OpenCL.clFinish(queue);
+    }
+    OpenCL.clReleaseEvent(marker);
+    OpenCL.clReleaseKernel(kernel);
+    OpenCL.clReleaseCommandQueue(queue);
+  }
+}
