@@ -22,6 +22,7 @@
 enum {
     MIN_CHUNK_BYTES = 512 << 10,
     MAX_CHUNK_BYTES = 2 << 20,
+    MAX_THREADS = 16,
     SLOTS_PER_THREAD = 2,
     MAX_SLOTS = CLEAT_STAGING_BYTES / MAX_CHUNK_BYTES,
     MIN_JOINED_SLOTS = 7,
@@ -111,9 +112,9 @@ static bool claim_chunk(ring *slots, slot *carrier) {
 
 static void plan(ring *slots, const cleat_transfer *transfer) {
     *slots = (ring){.transfer = transfer, .chunk_bytes = MAX_CHUNK_BYTES, .lock = PTHREAD_MUTEX_INITIALIZER};
-    slots->threads = cleat_accessor_threads(transfer->host, transfer->bytes,
-                                            (unsigned)cleat_min(transfer->threads, MAX_SLOTS / SLOTS_PER_THREAD));
-    size_t wanted = (size_t)slots->threads * SLOTS_PER_THREAD;
+    slots->threads =
+        cleat_accessor_threads(transfer->host, transfer->bytes, (unsigned)cleat_min(transfer->threads, MAX_THREADS));
+    size_t wanted = cleat_min((size_t)slots->threads * SLOTS_PER_THREAD, MAX_SLOTS);
     while (slots->chunk_bytes > MIN_CHUNK_BYTES && slots->chunk_bytes * wanted > transfer->bytes)
         slots->chunk_bytes /= 2;
     slots->chunk_bytes = cleat_min(slots->chunk_bytes, transfer->bytes);
