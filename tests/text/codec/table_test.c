@@ -63,9 +63,9 @@ TEST(empty_long_and_random_rows_round_trip) {
     free(round_trip(narrow, lines_of(make(ZEROS, 0, 0))).at);
     free(round_trip(NULL, lines_of(make(ZEROS, 0, 0))).at);
 
+    const int64_t offsets[] = {2, 10, 12};
     cleat_string_table *slice;
-    assert_ok(cleat_string_table_wrap(&(cleat_string_column){"..ACGTACGTAC", 12, (int64_t[]){2, 10, 12}, CLEAT_I64, 2},
-                                      &slice));
+    assert_ok(cleat_string_table_wrap(&(cleat_string_column){"..ACGTACGTAC", 12, offsets, CLEAT_I64, 2}, &slice));
     free(round_trip(narrow, slice).at);
     cleat_pack_dictionary_close(narrow);
 }
