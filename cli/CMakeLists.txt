@@ -14,6 +14,7 @@ add_library(cleat_cli STATIC
   match/colors.c
   match/count.c
   match/files.c
+  match/packed.c
   match/printer.c
   match/search.c
   match/source.c
@@ -35,6 +36,12 @@ add_library(cleat_cli STATIC
   numbers/text_write.c
   options.c
   output.c
+  pack.c
+  pack/arguments.c
+  pack/dictionary.c
+  pack/list.c
+  pack/range.c
+  pack/streams.c
   pipeline.c
   progress.c
   sort.c
@@ -43,6 +50,7 @@ add_library(cleat_cli STATIC
   sort/merge.c
   sort/sorter.c
   sort/spill.c
+  word_pile.c
 )
 target_include_directories(cleat_cli PUBLIC .)
 target_include_directories(cleat_cli SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})

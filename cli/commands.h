@@ -6,6 +6,8 @@ int command_check(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_doctor(int argc, char **argv);
 int command_match(int argc, char **argv);
+int command_pack(int argc, char **argv);
 int command_sort(int argc, char **argv);
+int command_unpack(int argc, char **argv);
 
 #endif

@@ -40,7 +40,8 @@ static void install_cleanup(void) {
         if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             signal(SIGNALS[i], remove_draft_and_die);
     }
-    atexit(remove_draft);
+    static bool registered;
+    registered = registered || atexit(remove_draft) == 0;
 }
 
 /* Links the nameless file `descriptor` beside the target, or makes a file there if that is -1. Returns either. */
@@ -81,13 +82,32 @@ int draft_open(const char *target, const struct stat *old) {
     return descriptor;
 }
 
-bool draft_publish(int descriptor, const char *target) {
-    if (fsync(descriptor) != 0 && errno != EINVAL)
+/* Where the system cannot refuse an existing target in the same step, it is looked for first. */
+static int rename_unless_taken(const char *target) {
+#ifdef RENAME_NOREPLACE
+    if (renameat2(AT_FDCWD, draft_path, AT_FDCWD, target, RENAME_NOREPLACE) == 0)
+        return 0;
+#endif
+    if (lstat(target, &(struct stat){0}) != 0)
+        return rename(draft_path, target);
+    errno = EEXIST;
+    return -1;
+}
+
+bool draft_publish(int descriptor, const char *target, unsigned flags) {
+    if (flags & DRAFT_FLUSH && fsync(descriptor) != 0 && errno != EINVAL)
         return false;
     if (!draft_has_name && name_draft(target, descriptor, 0) < 0)
         return false;
-    if (close(descriptor) != 0 || rename(draft_path, target) != 0)
+    if (close(descriptor) != 0 ||
+        (flags & DRAFT_REPLACE ? rename(draft_path, target) : rename_unless_taken(target)) != 0)
         return false;
     draft_has_name = false;
     return true;
+}
+
+void draft_discard(int descriptor) {
+    close(descriptor);
+    remove_draft();
+    draft_has_name = false;
 }

@@ -10,8 +10,13 @@
 /* Returns a descriptor, or -1. The draft gets the mode and, where allowed, the owner of `old`, unless that is NULL. */
 int draft_open(const char *target, const struct stat *old);
 
-/* Flushes the draft to the disk, closes it and renames it. */
-bool draft_publish(int descriptor, const char *target);
+enum { DRAFT_FLUSH = 1, DRAFT_REPLACE = 2 };
+
+/* Closes the draft and renames it. DRAFT_FLUSH sends it to the disk first. Without DRAFT_REPLACE the target must not
+ * exist. */
+bool draft_publish(int descriptor, const char *target, unsigned flags);
+
+void draft_discard(int descriptor);
 
 /* The length of a path up to and with its last slash. */
 size_t folder_length(const char *path);

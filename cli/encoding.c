@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include <cleat/codec.h>
+
 enum {
     BYTE_ORDER_MARK = 0xFEFF,
     REPLACEMENT = 0xFFFD,
@@ -69,6 +71,7 @@ const char *container_kind(const char *head, size_t size) {
         {"\xFD\x37zXZ", "compressed with xz"},
         {"BZh91AY", "compressed with bzip2"},
         {"PK\x03\x04", "a zip archive, such as .npz or .xlsx"},
+        {CLEAT_PACKED_MAGIC, "compressed with cleat pack"},
         {"PAR1", "a Parquet file"},
     };
     for (size_t i = 0; i < sizeof CONTAINERS / sizeof *CONTAINERS; i++) {

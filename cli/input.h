@@ -26,11 +26,17 @@ typedef struct input {
 /* NULL and "-" are standard input. Reads nothing. */
 void input_open(input *source, const char *path);
 
+/* The same, but a failure sets errno. */
+bool input_try_open(input *source, const char *path);
+
 /* Fills `head`. It must come before any read. */
 void input_peek(input *source);
 
 /* Returns less than `size` only at the end. What it reads counts as progress. */
 size_t input_read(input *source, void *to, size_t size);
+
+/* Waits for one byte, and takes what more there is without waiting. Returns 0 at the end. Not after input_peek. */
+size_t input_read_ready(input *source, void *to, size_t size);
 
 /* Appends all that is left. */
 void input_read_rest(input *source, buffer *to);

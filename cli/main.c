@@ -18,6 +18,8 @@ static const command COMMANDS[] = {
     {"sort", command_sort, "sort the numbers in a text, raw or .npy file"},
     {"check", command_check, "build an OpenCL C file, and list its errors or its kernels"},
     {"match", command_match, "find the words of a list in texts, as grep -F does"},
+    {"pack", command_pack, "compress FILE to FILE.cleat"},
+    {"unpack", command_unpack, "restore all or part of a packed file, test it, or list it"},
     {"devices", command_devices, "list the engines that work can run on"},
     {"doctor", command_doctor, "test each engine, and say why a GPU is not usable"},
     {NULL, NULL, NULL},

@@ -40,6 +40,7 @@ static bool report_on_text(void *context, text_source *source) {
     match_job *job = context;
     match_report report = job->request.report;
     bool counts = report == REPORT_LINE_COUNT || report == REPORT_MATCH_COUNT;
+    source->unpacker = &job->unpacker;
     printer_begin_text(&job->out, source);
     uint64_t count = counts && job->request.max_lines == NO_LIMIT && !job->words.has_empty ? count_text(job, source)
                                                                                            : search_text(job, source);
@@ -64,11 +65,13 @@ static int search_all(match_job *job) {
     const match_request *request = &job->request;
     if (request->report == REPORT_TALLY && !(job->tally = calloc(job->words.count + 1, sizeof *job->tally)))
         fail("out of memory");
+    unpacker_open(&job->unpacker, request);
     printer_open(&job->out, request, job->words.matcher);
     bool all_read = visit_texts(request, report_on_text, job);
     if (job->tally)
         print_tally(job);
     printer_close(&job->out);
+    unpacker_close(&job->unpacker);
     free(job->tally);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         buffer_free(&job->buffers[i]);

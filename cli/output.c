@@ -55,19 +55,11 @@ static void follow_links(output *sink) {
     }
 }
 
-static void open_draft(output *sink) {
-    /* Renaming needs no right to the old file, but a read-only file asks to be left alone. */
-    if (sink->target_exists && access(sink->target, W_OK) != 0)
-        fail_to_write(sink);
-    sink->descriptor = draft_open(sink->target, sink->target_exists ? &sink->old : NULL);
-    if (sink->descriptor < 0)
-        fail("cannot write to %s: cannot make a file in its folder: %s", sink->name, strerror(errno));
-}
-
-void output_open(output *sink, const char *path) {
-    *sink = (output){.name = "standard output", .descriptor = STDOUT_FILENO};
+bool output_find(output *sink, const char *path) {
+    *sink =
+        (output){.name = "standard output", .descriptor = STDOUT_FILENO, .draft_flags = DRAFT_FLUSH | DRAFT_REPLACE};
     if (!path || strcmp(path, "-") == 0)
-        return;
+        return true;
     if (!*path)
         fail("the output's name is empty");
     sink->name = path;
@@ -77,14 +69,25 @@ void output_open(output *sink, const char *path) {
         bool exists = stat(path, &sink->old) == 0;
         if (exists ? S_ISREG(sink->old.st_mode) : errno == ENOENT) {
             sink->target_exists = exists;
-            open_draft(sink);
-            return;
+            return true;
         }
         sink->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        if (sink->descriptor < 0)
-            fail_to_write(sink);
     }
     sink->target[0] = '\0';
+    return sink->descriptor >= 0;
+}
+
+bool output_start_draft(output *sink, const struct stat *model) {
+    sink->descriptor = draft_open(sink->target, model || !sink->target_exists ? model : &sink->old);
+    return sink->descriptor >= 0;
+}
+
+void output_open(output *sink, const char *path) {
+    /* Renaming needs no right to the old file, but a read-only file asks to be left alone. */
+    if (!output_find(sink, path) || (sink->target_exists && access(sink->target, W_OK) != 0))
+        fail_to_write(sink);
+    if (sink->target[0] && !output_start_draft(sink, NULL))
+        fail("cannot write to %s: cannot make a file in its folder: %s", sink->name, strerror(errno));
 }
 
 bool output_replaces(const output *sink, const struct stat *file) {
@@ -117,8 +120,16 @@ void output_write(output *sink, const void *bytes, size_t size) {
 }
 
 void output_commit(output *sink) {
-    if (sink->target[0] ? !draft_publish(sink->descriptor, sink->target)
+    if (sink->target[0] ? !draft_publish(sink->descriptor, sink->target, sink->draft_flags)
                         : sink->descriptor > STDERR_FILENO && close(sink->descriptor) != 0)
         fail_to_write(sink);
+    sink->descriptor = -1;
+}
+
+void output_abandon(output *sink) {
+    if (sink->target[0] && sink->descriptor >= 0)
+        draft_discard(sink->descriptor);
+    else if (sink->descriptor > STDERR_FILENO)
+        close(sink->descriptor);
     sink->descriptor = -1;
 }

@@ -15,10 +15,16 @@ typedef struct output {
     char target[PATH_MAX]; /* the file to make or replace, with links followed; "" if writing directly */
     bool target_exists;
     struct stat old;
+    unsigned draft_flags; /* for draft_publish */
 } output;
 
 /* NULL and "-" are standard output. */
 void output_open(output *sink, const char *path);
+
+/* The two steps of output_open, for a caller who can go on without this output. A failure sets errno. The second is
+ * for a `target`, which gets the mode and owner of `model`, unless that is NULL. */
+bool output_find(output *sink, const char *path);
+bool output_start_draft(output *sink, const struct stat *model);
 
 bool output_replaces(const output *sink, const struct stat *file);
 
@@ -26,5 +32,8 @@ bool output_replaces(const output *sink, const struct stat *file);
 void output_write(output *sink, const void *bytes, size_t size);
 
 void output_commit(output *sink);
+
+/* Leaves the target as it was. */
+void output_abandon(output *sink);
 
 #endif

@@ -18,6 +18,7 @@ enum {
     OPTION_OVERLAPPING,
     OPTION_JSON,
     OPTION_SAVE,
+    OPTION_DICT,
     OPTIONS_END
 };
 
@@ -26,6 +27,7 @@ static const command_option OPTIONS[] = {
     {'e', "regexp", "WORD", "take this word"},
     {OPTION_RAW_WORDS, "raw-words", NULL, "take lists byte for byte; an empty word matches every line"},
     {OPTION_SAVE, "save", "OUT", "save the words as a dictionary for -f, and search nothing"},
+    {OPTION_DICT, "dict", "DICT", "the shared dictionary that packed files were made with"},
     {'i', "ignore-case", NULL, "let A to Z match a to z"},
     {'w', "word-regexp", NULL, "match only between bytes other than A-Z, a-z, 0-9 and _"},
     {'x', "line-regexp", NULL, "match only whole lines"},
@@ -60,7 +62,8 @@ static const command_option OPTIONS[] = {
 static const command_syntax SYNTAX = {
     .usage = "match (-f WORDS | -e WORD)... [FILE]... [OPTION]...",
     .description = "Prints the lines of each FILE, or of standard input, that hold any of the words, as\n"
-                   "`LC_ALL=C grep -F -a` does. Exits with 0 if a line was selected, 1 if none was, 2 after an error.",
+                   "`LC_ALL=C grep -F -a` does. Exits with 0 if a line was selected, 1 if none was, 2 after an error.\n"
+                   "What `cleat pack` wrote is searched as the text that it holds.",
     .options = OPTIONS,
     .max_operands = INT_MAX,
 };
@@ -123,6 +126,9 @@ static void take_option(match_request *request, int id, const bool *given) {
         break;
     case OPTION_COLOR:
         request->color = wants_color(optarg);
+        break;
+    case OPTION_DICT:
+        request->dictionary_path = optarg;
         break;
     case OPTION_SAVE:
         request->save_path = optarg;

@@ -32,7 +32,7 @@ typedef struct match_request {
     word_argument *words; /* the caller frees them */
     size_t word_count;
     char **paths; /* ends with NULL */
-    const char *save_path;
+    const char *save_path, *dictionary_path;
     bool raw_words, ignore_case, whole_words, whole_lines, invert, overlapping;
     uint64_t max_lines;
     bool recursive, hide_file_errors;

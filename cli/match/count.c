@@ -109,7 +109,7 @@ uint64_t count_text(match_job *job, text_source *source) {
     /* Standard input may start anywhere in its file, and must be left at the end. */
     bool divisible = S_ISREG(source->file.st_mode) && source->descriptor != STDIN_FILENO;
     uint64_t spans = divisible ? (uint64_t)source->file.st_size / SPAN_BYTES : 0;
-    if (spans > 1 && job->readers > 1)
+    if (spans > 1 && job->readers > 1 && !is_packed_file(source))
         return count_in_parallel(job, source, spans < job->readers ? (size_t)spans : job->readers);
     span all = {.source = *source, .end = NO_LIMIT};
     count_span(job, &all, &job->buffers[0]);

@@ -51,7 +51,9 @@ static void visit_open(file_walk *walk, int descriptor, bool among_several) {
         complain(walk, "input file is also the output");
     } else {
         walk->ended = !walk->visit(walk->context, &source);
-        if (source.error)
+        if (source.damage)
+            complain(walk, source.damage);
+        else if (source.error)
             complain(walk, source.error == EISDIR ? "Is a directory; -r searches folders" : strerror(source.error));
     }
     if (descriptor > STDIN_FILENO)

@@ -2,6 +2,7 @@
 #ifndef CLEAT_CLI_MATCH_JOB_H
 #define CLEAT_CLI_MATCH_JOB_H
 
+#include "packed.h"
 #include "pipeline.h"
 #include "printer.h"
 #include "words.h"
@@ -15,6 +16,7 @@ typedef struct match_job {
     size_t piece_bytes; /* what the engine needs at once for its full speed */
 
     buffer buffers[MAX_WORKERS]; /* kept from text to text */
+    text_unpacker unpacker;
     printer out;
     uint64_t *tally; /* by word, for REPORT_TALLY */
     bool selected_any;

@@ -8,6 +8,7 @@
 #include "encoding.h"
 #include "input.h"
 #include "messages.h"
+#include "packed.h"
 
 static bool has_input(const text_source *source, bool wait) {
     struct pollfd ends[] = {{.fd = source->descriptor, .events = POLLIN},
@@ -28,7 +29,7 @@ static void mention_wide_text(const text_source *source, const char *head, size_
                                   : "LE");
 }
 
-size_t read_text_piece(text_source *source, char *to, size_t size) {
+size_t read_stored_piece(text_source *source, char *to, size_t size) {
     size_t filled = 0;
     while (filled < size && !source->ended) {
         if (!S_ISREG(source->file.st_mode) && !has_input(source, filled == 0) && filled)
@@ -43,14 +44,29 @@ size_t read_text_piece(text_source *source, char *to, size_t size) {
             source->ended = true;
         }
     }
-    if (source->position == 0)
-        mention_wide_text(source, to, filled);
     source->position += filled;
     return filled;
 }
 
+size_t read_text_piece(text_source *source, char *to, size_t size) {
+    bool first = source->position == 0;
+    size_t filled = source->is_packed ? read_unpacked_piece(source, to, size) : read_stored_piece(source, to, size);
+    if (!first)
+        return filled;
+    if (!source->positioned) {
+        while (!source->ended && may_start_packed(to, filled))
+            filled += read_stored_piece(source, to + filled, size - filled);
+        if (starts_packed(source->name, to, filled)) {
+            begin_unpacking(source, to, filled);
+            filled = read_unpacked_piece(source, to, size);
+        }
+    }
+    mention_wide_text(source, to, filled);
+    return filled;
+}
+
 void give_back_text(const text_source *source, uint64_t position) {
-    if (position < source->position)
+    if (position < source->position && !source->is_packed)
         lseek(source->descriptor, -(off_t)(source->position - position), SEEK_CUR);
 }
 

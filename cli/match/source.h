@@ -24,10 +24,17 @@ typedef struct text_source {
     bool watch_reader; /* exit with 0 if standard output's reader goes away during a wait */
     bool ended;
     int error; /* the errno that ended the text, or 0 */
+
+    struct text_unpacker *unpacker; /* takes over if the first bytes are those of packed data */
+    bool is_packed;
+    const char *damage; /* what ended a packed text, or NULL */
 } text_source;
 
 /* Waits for one byte, and takes what more there is without waiting. Returns 0 at the end. */
 size_t read_text_piece(text_source *source, char *to, size_t size);
+
+/* The same for the bytes as they are stored, packed or not. */
+size_t read_stored_piece(text_source *source, char *to, size_t size);
 
 /* Leaves a file that can seek at `position`, for the next process that reads it. */
 void give_back_text(const text_source *source, uint64_t position);

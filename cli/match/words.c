@@ -3,100 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "encoding.h"
 #include "input.h"
 #include "messages.h"
 #include "output.h"
-
-#define UTF8_MARK "\xEF\xBB\xBF"
-
-/* The words so far, as a string column. */
-typedef struct word_pile {
-    buffer bytes, offsets;
-    bool raw, has_empty;
-    unsigned flags;
-} word_pile;
-
-static void add_word(word_pile *pile, const char *word, size_t length) {
-    if (!length) {
-        pile->has_empty = pile->raw;
-        return;
-    }
-    buffer_append(&pile->bytes, word, length);
-    buffer_append(&pile->offsets, &(int64_t){(int64_t)pile->bytes.size}, sizeof(int64_t));
-}
-
-static const char *end_of_word(const char *word, const char *end, char separator) {
-    const char *found = memchr(word, separator, (size_t)(end - word));
-    return found ? found : end;
-}
-
-/* Every newline separates two words, so a text that ends with one ends with the empty word. */
-static void add_lines(word_pile *pile, const char *text, size_t size) {
-    for (const char *word = text, *end = text; end < text + size || word == text; word = end + 1) {
-        end = end_of_word(word, text + size, '\n');
-        add_word(pile, word, (size_t)(end - word));
-    }
-}
-
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static void recode_as_utf8(buffer *list) {
-    encoding found = detect_encoding(list->bytes, list->size < INPUT_HEAD_BYTES ? list->size : INPUT_HEAD_BYTES);
-    if (found.unit_bytes == 1)
-        return;
-    buffer utf8 = {0};
-    size_t used = 0;
-    char *to = buffer_room(&utf8, list->size * UTF8_GROWTH);
-    utf8.size = convert_to_utf8(found, list->bytes, list->size, true, to, &used);
-    buffer_free(list);
-    *list = utf8;
-}
-
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
-/* Drops what an editor adds. Blanks may be meant, as in " of ", so they stay, with a notice. */
-static void add_cleaned_list(word_pile *pile, buffer *list, const char *name) {
-    const char *container = container_kind(list->bytes, list->size);
-    if (container && memchr(list->bytes, '\0', list->size))
-        fail("%s is %s; extract the words first, as text with one a line", name, container);
-    recode_as_utf8(list);
-    const char *last = list->bytes + list->size;
-    if (list->size >= 2 && last[-1] == DOS_END_OF_FILE && (last[-2] == '\n' || last[-2] == '\r'))
-        last--;
-    char separator = memchr(list->bytes, '\n', list->size) ? '\n' : '\r';
-    size_t line = 1, first_padded = 0, padded = 0;
-    for (const char *next = list->bytes; next < last; line++) {
-        const char *word = next, *end = end_of_word(word, last, separator);
-        next = end + 1;
-        /* Lists that were joined with cat have a mark at the start of each. */
-        if (starts_with(word, (size_t)(end - word), UTF8_MARK))
-            word += strlen(UTF8_MARK);
-        while (end > word && end[-1] == '\r')
-            end--;
-        if (end > word && (is_blank(*word) || is_blank(end[-1])) && padded++ == 0)
-            first_padded = line;
-        add_word(pile, word, (size_t)(end - word));
-    }
-    if (padded)
-        notice("%s:%zu: a space or tab at the edge of a word must match too (%zu in the list); trim it, or pass "
-               "--raw-words if it is meant",
-               name, first_padded, padded);
-}
-
-/* Also if one byte of the magic is wrong, or the file ends within it: that is damage, and no list of words. */
-static bool is_saved(const buffer *file) {
-    size_t length = strlen(CLEAT_MATCHER_MAGIC), wrong = 0;
-    for (size_t i = 0; i < length && i < file->size; i++)
-        wrong += file->bytes[i] != CLEAT_MATCHER_MAGIC[i];
-    if (file->size <= length)
-        return file->size >= length / 2 && wrong == 0;
-    return wrong == 0 || (wrong == 1 && memchr(file->bytes, '\0', file->size));
-}
+#include "word_pile.h"
 
 static cleat_matcher *load_saved(const buffer *saved, const char *name) {
     cleat_matcher *matcher = NULL;
@@ -114,7 +24,13 @@ static void add_saved(word_pile *pile, const cleat_matcher *saved) {
         const char *word = cleat_string_table_at(table, i, &length);
         add_word(pile, word, length);
     }
-    pile->flags |= cleat_matcher_flags(saved);
+}
+
+static void mention_padding(padded_words padded, const char *name) {
+    if (padded.count)
+        notice("%s:%zu: a space or tab at the edge of a word must match too (%zu in the list); trim it, or pass "
+               "--raw-words if it is meant",
+               name, padded.first_line, padded.count);
 }
 
 /* Returns the matcher of a saved dictionary. The words of a list go on the pile. */
@@ -127,28 +43,26 @@ static cleat_matcher *read_list(word_pile *pile, const char *path) {
     input_close(&source);
 
     cleat_matcher *saved = NULL;
-    if (is_saved(&list))
+    if (is_saved(&list, CLEAT_MATCHER_MAGIC))
         saved = load_saved(&list, source.name);
     else if (!pile->raw)
-        add_cleaned_list(pile, &list, source.name);
+        mention_padding(add_cleaned_list(pile, &list, source.name), source.name);
     else if (list.size)
         add_lines(pile, list.bytes, list.size - (list.bytes[list.size - 1] == '\n'));
     buffer_free(&list);
     return saved;
 }
 
-static cleat_matcher *compile_pile(const word_pile *pile) {
-    cleat_string_column column = {pile->bytes.bytes, pile->bytes.size, pile->offsets.bytes, CLEAT_I64,
-                                  pile->offsets.size / sizeof(int64_t) - 1};
-    cleat_string_table *table = NULL;
+static cleat_matcher *compile_pile(const word_pile *pile, unsigned flags) {
+    cleat_string_table *table = wrap_pile(pile);
     cleat_matcher *matcher = NULL;
-    require_ok(cleat_string_table_wrap(&column, &table));
-    require_ok(cleat_matcher_compile(table, pile->flags, &matcher));
+    require_ok(cleat_matcher_compile(table, flags, &matcher));
     cleat_string_table_close(table);
     return matcher;
 }
 
 static cleat_matcher *gather_words(const match_request *request, word_pile *pile) {
+    unsigned flags = request->ignore_case ? CLEAT_MATCH_IGNORE_CASE : 0;
     for (size_t i = 0; i < request->word_count; i++) {
         const char *value = request->words[i].value;
         if (!request->words[i].is_path) {
@@ -160,12 +74,13 @@ static cleat_matcher *gather_words(const match_request *request, word_pile *pile
         cleat_matcher *saved = read_list(pile, value);
         if (!saved)
             continue;
-        if (request->word_count == 1 && !(pile->flags & ~cleat_matcher_flags(saved)))
+        if (request->word_count == 1 && !(flags & ~cleat_matcher_flags(saved)))
             return saved;
         add_saved(pile, saved);
+        flags |= cleat_matcher_flags(saved);
         cleat_matcher_close(saved);
     }
-    return compile_pile(pile);
+    return compile_pile(pile, flags);
 }
 
 static void survey(word_list *words) {
@@ -191,13 +106,10 @@ static bool is_ascii(const cleat_string_column *column) {
 }
 
 word_list load_words(const match_request *request) {
-    word_pile pile = {.raw = request->raw_words, .flags = request->ignore_case ? CLEAT_MATCH_IGNORE_CASE : 0};
-    buffer_room(&pile.bytes, 1);
-    buffer_append(&pile.offsets, &(int64_t){0}, sizeof(int64_t));
+    word_pile pile = start_pile(request->raw_words);
     word_list words = {.matcher = gather_words(request, &pile)};
     words.has_empty = pile.has_empty;
-    buffer_free(&pile.bytes);
-    buffer_free(&pile.offsets);
+    free_pile(&pile);
 
     survey(&words);
     if (request->ignore_case && !is_ascii(cleat_string_table_column(cleat_matcher_words(words.matcher))))

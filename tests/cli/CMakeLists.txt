@@ -28,3 +28,10 @@ set_property(TEST cli_match_streams APPEND PROPERTY LABELS no-sanitizer)
 if(CLEAT_SANITIZE)
   set_property(TEST cli_match_grep APPEND PROPERTY ENVIRONMENT CLEAT_ROUNDS=150)
 endif()
+
+foreach(part files contents large)
+  cleat_test_run(cli_pack_${part}
+    COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/pack_${part}.py
+    ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
+endforeach()
+set_property(TEST cli_pack_large APPEND PROPERTY LABELS no-sanitizer)

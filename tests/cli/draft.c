@@ -36,7 +36,7 @@ static _Noreturn void write_draft(const char *folder, const char *target, int en
         _exit(EXIT_BROKEN);
     if (ending > 0)
         raise(ending);
-    exit(ending == PUBLISH && !draft_publish(descriptor, target) ? EXIT_BROKEN : 0);
+    exit(ending == PUBLISH && !draft_publish(descriptor, target, DRAFT_FLUSH | DRAFT_REPLACE) ? EXIT_BROKEN : 0);
 }
 
 static void check_ending(int ending) {
