@@ -7,18 +7,17 @@ import unittest
 
 from packing import PackTest
 
-SIZE = (4 << 30) + 70001
+SIZE = (4 << 30) + (1 << 16)
 
 
 class Large(PackTest):
     def test_the_last_bytes_arrive_in_their_place(self) -> None:
-        with open(self.folder / "holes", "wb") as holes:
-            holes.seek(SIZE - 3)
-            holes.write(b"end")
-        self.pack("--train", "holes", "-o", "dict")
-        script = f'"$0" pack -cD dict holes | "$0" unpack -D dict --range {SIZE - 5}: --threads 1'
+        # With no tokens every block is raw, which is the quickest way to get this far.
+        self.pack("--train", "-o", "dict", stdin=b"x")
+        text = f"{{ dd if=/dev/zero bs=64K count={SIZE >> 16} status=none; printf end; }}"
+        script = f'{text} | "$0" pack -D dict --threads 1 | "$0" unpack -D dict --threads 1 --range {SIZE - 2}:'
         self.assertEqual(self.output_of(self.shell(script)), b"\0\0end")
-        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 400 << 10)
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 100 << 10)
 
 
 if __name__ == "__main__":
