@@ -13,6 +13,7 @@ add_custom_command(
   VERBATIM)
 target_sources(cleat_jni PRIVATE bindings.c opencl/callbacks.c opencl/core.c opencl/memory.c opencl/shortcuts.c)
 target_sources(cleat_jni PRIVATE bulk.c downcalls.c mappings.c match.c pinning.c string_table.c)
+target_sources(cleat_jni PRIVATE codec.c codec_stream.c packed_file.c)
 target_include_directories(cleat_jni PRIVATE .)
 target_link_libraries(cleat_jni PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(cleat_jni SYSTEM PRIVATE ${CLEAT_JNI_INCLUDE} ${CLEAT_JNI_MD_INCLUDE})

@@ -29,10 +29,14 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
         return JNI_VERSION_1_6;
 
     (*env)->ExceptionClear(env);
-    jclass error = (*env)->FindClass(env, "java/lang/UnsatisfiedLinkError");
-    if (error)
-        (*env)->ThrowNew(env, error, "the library is of Cleat " CLEAT_VERSION ", and the jar is not");
+    glue_throw(env, "java/lang/UnsatisfiedLinkError", "the library is of Cleat " CLEAT_VERSION ", and the jar is not");
     return JNI_ERR;
+}
+
+void glue_throw(JNIEnv *env, const char *type, const char *message) {
+    jclass found = (*env)->FindClass(env, type);
+    if (found)
+        (*env)->ThrowNew(env, found, message);
 }
 
 jbyteArray glue_text(JNIEnv *env, const char *text) {

@@ -31,6 +31,9 @@ static inline unsigned glue_order(jboolean descending) {
 /* True for CLEAT_OK. Otherwise leaves an exception pending, with cleat_last_error as its message. */
 bool glue_check(JNIEnv *env, cleat_status status);
 
+/* Leaves an exception of the JDK's pending: `type` is like "java/io/IOException". */
+void glue_throw(JNIEnv *env, const char *type, const char *message);
+
 /* The text as a byte[], for CStrings.decode; NULL, with an exception pending, if the heap is full. */
 jbyteArray glue_text(JNIEnv *env, const char *text);
 

@@ -1,6 +1,7 @@
 package cleat.internal;
 
 import cleat.cl.CLException;
+import cleat.text.PackedDataException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -12,6 +13,7 @@ final class Failures {
   private static final int UNSUPPORTED = 4;
   private static final int BUILD = 5;
   private static final int FILE = 8;
+  private static final int DATA = 9;
 
   private static final int CL_DEVICE_NOT_FOUND = -1;
   private static final int CL_OUT_OF_RESOURCES = -5;
@@ -32,6 +34,7 @@ final class Failures {
       case ARGUMENT -> new IllegalArgumentException(message);
       case UNSUPPORTED -> new UnsupportedOperationException(message);
       case FILE -> new UncheckedIOException(message, new IOException(message));
+      case DATA -> new PackedDataException(message);
       default -> new CLException(message, driverError != 0 ? driverError : nearestCode(status));
     };
   }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The C matcher that a {@link WordMatcher} and its views share. It closes when unreachable. */
 final class Dictionary {
-  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
-
   final int wordCount;
 
   private final Handle handle;
@@ -59,14 +57,9 @@ final class Dictionary {
 
   byte[] save() {
     long matcher = acquire();
-    try (Scratch scratch = Scratch.open()) {
-      long bytes = NativeMatcher.save(matcher, 0, 0);
-      if (bytes > MAX_ARRAY_BYTES) {
-        throw new IllegalStateException("the saved matcher, of " + bytes + " bytes, fits no array");
-      }
-      long saved = scratch.allocate(bytes);
-      NativeMatcher.save(matcher, saved, bytes);
-      return scratch.getBytes(saved, (int) bytes);
+    try {
+      return Results.saved(
+          "the saved matcher", (to, room) -> NativeMatcher.save(matcher, to, room));
     } finally {
       release();
     }

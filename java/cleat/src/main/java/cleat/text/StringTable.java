@@ -113,7 +113,7 @@ public final class StringTable implements AutoCloseable {
     byte[] name = FileNames.ofReadable(file);
     NativeLibrary.require();
     try {
-      return new StringTable(nativeReadLines(name), StringTable::nativeClose, null);
+      return owning(nativeReadLines(name));
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -139,6 +139,10 @@ public final class StringTable implements AutoCloseable {
     long table = column.acquire(true);
     column.release();
     return new StringTable(table, StringTable::nativeClose, column);
+  }
+
+  static StringTable owning(long table) {
+    return new StringTable(table, StringTable::nativeClose, null);
   }
 
   static StringTable owning(ByteArray bytes, LongArray offsets) {
