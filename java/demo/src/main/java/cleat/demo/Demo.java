@@ -22,6 +22,7 @@ public final class Demo {
         new SortStep(engine).sortGenerated();
         new SortStep(engine).orderGenerated();
         new MatchStep(engine).matchGenerated();
+        new PackStep(engine).packGenerated();
         KernelStep.run();
       }
     } catch (CLException | IllegalArgumentException e) {

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -26,11 +25,6 @@ final class MatchStep {
 
   /** Up to here, a pass of {@code indexOf} for each word beats looking up each substring. */
   private static final int FEW_WORDS = 100;
-
-  private static final int MAX_RUNS = 9;
-  private static final long NANOS_PER_FIGURE = 300_000_000;
-
-  private record Timing(long count, double millis) {}
 
   private final Engine engine;
   private final SplittableRandom random = new SplittableRandom(1);
@@ -62,14 +56,15 @@ final class MatchStep {
   private void compare(List<String> words, String text) {
     boolean few = words.size() <= FEW_WORDS;
     Set<String> set = new HashSet<>(words);
-    Timing jdk = best(() -> few ? countByIndexOf(words, text) : countByLookUp(set, text));
+    Timing<Long> jdk =
+        Timing.best(() -> few ? countByIndexOf(words, text) : countByLookUp(set, text));
     byte[] bytes = text.getBytes(ISO_8859_1);
     try (StringTable table = StringTable.of(words);
         WordMatcher matcher = WordMatcher.of(table).on(engine)) {
       // Untimed, while kernels are being compiled.
       matcher.count(bytes, MatchMode.ALL);
-      Timing ours = best(() -> matcher.count(bytes, MatchMode.ALL));
-      if (ours.count() != jdk.count()) {
+      Timing<Long> ours = Timing.best(() -> matcher.count(bytes, MatchMode.ALL));
+      if (!ours.result().equals(jdk.result())) {
         throw new AssertionError("a count differs from the JDK's: " + Cleat.lastChoice());
       }
       System.out.printf(
@@ -80,7 +75,7 @@ final class MatchStep {
           jdk.millis(),
           ours.millis(),
           jdk.millis() / ours.millis(),
-          ours.count(),
+          ours.result(),
           Cleat.lastChoice().engine());
     }
   }
@@ -103,18 +98,5 @@ final class MatchStep {
       }
     }
     return count;
-  }
-
-  private static Timing best(LongSupplier search) {
-    long count = 0;
-    long least = Long.MAX_VALUE;
-    for (long run = 0, total = 0; run < MAX_RUNS && total < NANOS_PER_FIGURE; run++) {
-      long start = System.nanoTime();
-      count = search.getAsLong();
-      long nanos = System.nanoTime() - start;
-      least = Math.min(least, nanos);
-      total += nanos;
-    }
-    return new Timing(count, (double) least / 1e6);
   }
 }
