@@ -244,13 +244,14 @@ cleat_status cleat_unpack_buffer(cleat_engine *engine, const cleat_pack_dictiona
         status = begin(&call, CL_MEM_WRITE_ONLY);
     if (status == CLEAT_OK)
         status = name_damage(&call, shared, cleat_packed_file_open(&call.accessor, bytes, shared, &file));
-    uint64_t total = cleat_packed_file_size(file);
-    if (total > capacity)
+    if (!file)
+        return end(&call, status);
+    if (file->unpacked_bytes > capacity)
         status = refuse_size(&call, file);
     for (size_t frame = 0; status == CLEAT_OK && frame < file->frame_count; frame++)
         status = unpack_frame(&call, file, frame);
     if (status == CLEAT_OK)
-        *unpacked_bytes = (size_t)total;
+        *unpacked_bytes = (size_t)file->unpacked_bytes;
     cleat_packed_file_close(file);
     return end(&call, status);
 }

@@ -1,6 +1,4 @@
 /* Packs a run from one buffer to another, with the kernels of parse.cl and seal.cl. */
-#include <stdio.h>
-
 #include "base/arithmetic.h"
 #include "text/codec/device/job.h"
 #include "text/codec/parser.h"
@@ -18,10 +16,7 @@ static cleat_status build(packing *all) {
     static const char *const PARSE[] = {"parse_strands", NULL}, *const SEAL[] = {"seal_blocks", NULL};
     const cleat_codec_job *job = &all->job;
     const cleat_codec_tuning *tuning = &job->tuning;
-    char options[64];
-    (void)snprintf(options, sizeof options, "-DHOT_SLOTS=%u -DSTRETCH_VECTORS=%u", tuning->hot_slots,
-                   tuning->stretch_vectors);
-    cleat_kernel_recipe parse = {cleat_parse_source, options, PARSE, .items = tuning->parse_items};
+    cleat_kernel_recipe parse = {cleat_parse_source, tuning->parse_options, PARSE, .items = tuning->parse_items};
     cleat_kernel_recipe seal = {cleat_seal_source, "", SEAL, .items = tuning->seal_items};
     bool are_words_aligned = cleat_spot_is_aligned(job->route.from, 4) && cleat_spot_is_aligned(job->route.to, 4);
     cleat_status status = cleat_codec_job_kernels(job, seal, are_words_aligned, &all->seal);

@@ -5,8 +5,9 @@
 #include "runtime/device.h"
 
 typedef struct cleat_codec_tuning {
-    unsigned unpack_items, item_quads;
-    unsigned parse_items, parse_groups_per_unit, hot_slots, stretch_vectors;
+    unsigned unpack_items;
+    unsigned parse_items, parse_groups_per_unit;
+    const char *parse_options; /* for the compiler */
     unsigned seal_items;
     unsigned unpack_blocks, pack_blocks; /* the most in a launch */
     unsigned relay_blocks;               /* the most in a piece of host memory */

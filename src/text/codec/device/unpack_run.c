@@ -1,6 +1,4 @@
 /* Unpacks a run from one buffer to another, with the kernels of unpack.cl. */
-#include <stdio.h>
-
 #include "base/arithmetic.h"
 #include "text/codec/device/job.h"
 
@@ -11,9 +9,7 @@ enum { SHORT_ENTRY_BYTES = 8, LONG_ENTRY_BYTES = 16 };
 
 static cleat_status build(const cleat_codec_job *job, cleat_kernel_set **kernels) {
     static const char *const NAMES[] = {"unpack_blocks", "spell_tokens", NULL};
-    char options[32];
-    (void)snprintf(options, sizeof options, "-DITEM_QUADS=%u", job->tuning.item_quads);
-    cleat_kernel_recipe recipe = {cleat_unpack_source, options, NAMES, .items = job->tuning.unpack_items};
+    cleat_kernel_recipe recipe = {cleat_unpack_source, "", NAMES, .items = job->tuning.unpack_items};
     return cleat_codec_job_kernels(job, recipe, cleat_spot_is_aligned(job->route.from, 4), kernels);
 }
 

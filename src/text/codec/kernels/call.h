@@ -9,6 +9,8 @@
 typedef ulong codec_u64;
 #else
 #include <stdint.h>
+
+#include "text/codec/layout.h"
 typedef uint64_t codec_u64;
 #endif
 
@@ -27,13 +29,14 @@ enum {
     CODEC_BLOCKS_AT = CODEC_POWERS_AT + CODEC_MOST_ITEMS,
 
     /* Unpacking lists each block's head and then its offset. The result is the least of 2 * block + flaw. */
+    CODEC_ITEM_CODES = 4,
     CODEC_LISTING_WORDS = CODEC_HEAD_WORDS + 1,
     CODEC_OTHER_HEAD = 0,
     CODEC_UNSOUND = 1,
 
-    /* Packing has a tally of codes for each block, and in scratch for each strand a draft of them, and its length.
-     * The result is the bytes of all the records. */
-    CODEC_DRAFT_BYTES = 2 * CLEAT_STRAND_BYTES,
+    /* Packing has a tally of codes for each block, and in scratch for each strand a draft of its tokens, and their
+     * count. Its dictionary is the parser's roots, steps and codes. The result is the bytes of all the records. */
+    CODEC_DRAFT_BYTES = 4 * CLEAT_STRAND_BYTES,
     CODEC_SCRATCH_BYTES_FOR_A_BLOCK = CODEC_BLOCK_STRANDS * (CODEC_DRAFT_BYTES + 2)
 };
 

@@ -48,11 +48,11 @@ INLINE void find_starts(local seal_space *space, global const ushort *lengths, b
 }
 
 /* An item takes eight codes at a time, which fill whole words of either width. */
-INLINE void join_drafts(global uchar *payload, uint words, global const ushort *drafts, local const uint *starts,
-                        uint code_bits) {
+INLINE void join_drafts(global uchar *payload, uint words, global const uint *drafts, local const uint *starts,
+                        global const ushort *code_of_base, uint code_bits) {
     uint count = starts[CODEC_BLOCK_STRANDS];
     for (uint first = 8 * ITEM; first < count; first += 8 * GROUP_ITEMS) {
-        uint strand = 0, codes[8];
+        uint strand = 0, bases[8], codes[8];
         UNROLL for (uint step = CODEC_BLOCK_STRANDS / 2; step; step /= 2) strand +=
             starts[strand + step] <= first ? step : 0;
         uint at = strand * CLEAT_STRAND_BYTES + first - starts[strand], end = starts[strand + 1];
@@ -62,8 +62,9 @@ INLINE void join_drafts(global uchar *payload, uint words, global const ushort *
                 at = ++strand * CLEAT_STRAND_BYTES;
                 end = starts[strand + 1];
             }
-            codes[i] = is_code ? drafts[at++] : 0;
+            bases[i] = is_code ? drafts[at++] : 0;
         }
+        UNROLL for (uint i = 0; i < 8; i++) codes[i] = first + i < count ? code_of_base[bases[i]] : 0;
         uint narrow[] = {codes[0] | codes[1] << 12 | codes[2] << 24,
                          codes[2] >> 8 | codes[3] << 4 | codes[4] << 16 | codes[5] << 28,
                          codes[5] >> 4 | codes[6] << 8 | codes[7] << 20, 0};
@@ -87,8 +88,9 @@ GROUP_KERNEL void seal_blocks(CODEC_PARAMETERS) {
     uint group = get_group_id(0), block = call.first_block + group;
     uint bytes = bytes_of(block, call), payload_bytes = payload_bytes_of(block, brief, call);
     bool is_coded = payload_bytes < bytes;
-    global const ushort *drafts = (global const ushort *)scratch;
-    global const ushort *lengths = drafts + (size_t)call.blocks * CLEAT_BLOCK_BYTES;
+    global const uint *drafts = (global const uint *)scratch;
+    global const ushort *lengths = (global const ushort *)(drafts + (size_t)call.blocks * CLEAT_BLOCK_BYTES);
+    global const ushort *code_of_base = (global const ushort *)(brief + call.dictionary_at + 256 + call.slots);
     crc_prepare(&space.crc, brief);
     find_place(&space, block, brief, call);
     find_starts(&space, lengths + group * CODEC_BLOCK_STRANDS, is_coded);
@@ -100,7 +102,8 @@ GROUP_KERNEL void seal_blocks(CODEC_PARAMETERS) {
     uint kind_and_number = (is_coded ? CLEAT_RECORD_CODED : CLEAT_RECORD_RAW) | (call.first_number + block) << 8;
     uint size = (bytes - 1) | (payload_bytes - 1) << 16;
     if (fits && is_coded)
-        join_drafts(payload, words, drafts + (size_t)group * CLEAT_BLOCK_BYTES, space.starts, call.code_bits);
+        join_drafts(payload, words, drafts + (size_t)group * CLEAT_BLOCK_BYTES, space.starts, code_of_base,
+                    call.code_bits);
     else if (fits)
         copy_padded(payload, in + call.in_at + block * CLEAT_BLOCK_BYTES, bytes);
     if (fits && ITEM == 0) {

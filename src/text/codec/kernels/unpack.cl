@@ -1,5 +1,4 @@
 /* Unpacking. `spell_tokens` turns the dictionary's trie into a table, and then a group checks and unpacks each block.
- * -DITEM_QUADS=how many fours of codes an item takes from each tile
  *
  * For a tile, each item fetches its tokens, learns by a scan where they go, and joins them into words in local memory,
  * from where the group writes whole vectors. The sizes come from the host's listing, which it has checked, and nothing
@@ -9,7 +8,7 @@
  * any other one of 16. Unless the token fills it, an entry's last byte is the length. One more entry, of no bytes,
  * serves every code that has no token. */
 
-#define ITEM_CODES (4 * ITEM_QUADS)
+#define ITEM_CODES CODEC_ITEM_CODES
 #define TILE_CODES (GROUP_ITEMS * ITEM_CODES)
 
 /* In units of 8 bytes. Long entries come first, so that they are aligned. */
@@ -62,15 +61,15 @@ INLINE uint take_length(uint4 *entry, uint code, codec_call call) {
     return is_full ? CLEAT_TOKEN_BYTES : ((whole.y ^ token.y) | whole.w) >> 24;
 }
 
-/* The two words that hold four codes, or if the payload ends before them, any two. */
-INLINE uint2 load_quad(global const uchar *payload, uint words, uint quad, uint code_bits) {
-    uint index = quad * code_bits / 8;
+/* The two words that hold four codes from `first`, or if the payload ends before them, any two. */
+INLINE uint2 load_quad(global const uchar *payload, uint words, uint first, uint code_bits) {
+    uint index = first * code_bits / 32;
     return (uint2)(load_passing_word(payload, min(index, words - 1)),
                    load_passing_word(payload, min(index + 1, words - 1)));
 }
 
-INLINE uint code_in(uint2 words, uint quad, uint index, uint code_bits) {
-    return (uint)(as_ulong(words) >> (quad * 4 * code_bits % 32 + index * code_bits)) & ((1 << code_bits) - 1);
+INLINE uint code_in(uint2 quad, uint first, uint index, uint code_bits) {
+    return (uint)(as_ulong(quad) >> (first * code_bits % 32 + index * code_bits)) & ((1 << code_bits) - 1);
 }
 
 INLINE uint shifted_in(uint low, uint high, uint bits) {
@@ -127,20 +126,17 @@ INLINE uint spell_codes(local tile_space *space, global uchar *to, uint room, gl
                         uint payload_bytes, global const uchar *table, codec_call call) {
     uint count = payload_bytes * 8 / call.code_bits, words = words_for(payload_bytes), done = 0;
     local uint *stage = (local uint *)space->stage;
-    uint2 quads[ITEM_QUADS];
-    UNROLL for (uint i = 0; i < ITEM_QUADS; i++) quads[i] =
-        count ? load_quad(payload, words, ITEM * ITEM_QUADS + i, call.code_bits) : (uint2)0;
+    uint2 quad = count ? load_quad(payload, words, ITEM * ITEM_CODES, call.code_bits) : (uint2)0;
 
     for (uint tile = 0; tile < count; tile += TILE_CODES) {
         uint first = tile + ITEM * ITEM_CODES, codes[ITEM_CODES], lengths[ITEM_CODES], bytes = 0;
         uint4 tokens[ITEM_CODES];
         UNROLL for (uint i = 0; i < ITEM_CODES; i++) {
-            uint code = code_in(quads[i / 4], first / 4 + i / 4, i % 4, call.code_bits);
+            uint code = code_in(quad, first, i, call.code_bits);
             codes[i] = first + i < count ? min(code, call.tokens) : call.tokens;
             tokens[i] = fetch_entry(table, codes[i], call);
         }
-        UNROLL for (uint i = 0; i < ITEM_QUADS; i++) quads[i] =
-            load_quad(payload, words, (first + TILE_CODES) / 4 + i, call.code_bits);
+        quad = load_quad(payload, words, first + TILE_CODES, call.code_bits);
         UNROLL for (uint i = 0; i < ITEM_CODES; i++) bytes += lengths[i] = take_length(&tokens[i], codes[i], call);
 
         uint skew = ((uint)(uintptr_t)to + done) % 16, begun = 0;

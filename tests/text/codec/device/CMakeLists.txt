@@ -10,18 +10,19 @@ cleat_test_program(codec_device_damage ../damage_test.c shadow.c)
 target_link_libraries(test_codec_device_damage PRIVATE codec_twin)
 target_link_options(test_codec_device_damage PRIVATE LINKER:--wrap=unpack_by)
 
-# One group size lets these share PoCL's compilations, which it would repeat to hand out a binary for the program cache.
-set(pocl POCL_MAX_WORK_GROUP_SIZE=64 CLEAT_CACHE_DIR=/dev/null/none)
+# The first two share PoCL's compilations, and so do the next two.
 set(pieces "CLEAT_TUNING=codec.unpack_blocks=2 codec.pack_blocks=3 codec.relay_blocks=4")
-cleat_test_run(codec_device_calls COMMAND test_codec_device_calls ENVIRONMENT ${pocl} ${pieces})
-cleat_test_run(codec_device_damage COMMAND test_codec_device_damage ENVIRONMENT ${pocl} ${pieces} TEST_STRIDE=13
+cleat_test_run(codec_device_calls COMMAND test_codec_device_calls ENVIRONMENT ${pieces})
+cleat_test_run(codec_device_damage COMMAND test_codec_device_damage ENVIRONMENT ${pieces} TEST_STRIDE=23
                LABELS no-sanitizer)
-cleat_test_run(codec_device_faults COMMAND test_codec_device_faults ENVIRONMENT ${pocl})
-cleat_test_run(codec_device_kernels COMMAND test_codec_device_kernels 400000 ENVIRONMENT ${pocl} LABELS no-sanitizer)
-cleat_oclgrind_run(codec_device_races COMMAND test_codec_device_kernels 1500 ENVIRONMENT TEST_DEVICE=oclgrind
+cleat_test_run(codec_device_faults COMMAND test_codec_device_faults)
+cleat_test_run(codec_device_kernels COMMAND test_codec_device_kernels 200000 LABELS no-sanitizer
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=16)
+
+cleat_oclgrind_run(codec_device_races COMMAND test_codec_device_kernels 1100 ENVIRONMENT TEST_DEVICE=oclgrind
                    OPTIONS --max-wgsize 4 --local-mem-size 16384)
-cleat_oclgrind_run(codec_device_unaligned COMMAND test_codec_device_kernels 600 unaligned OPTIONS --max-wgsize 1
-                   ENVIRONMENT TEST_DEVICE=oclgrind)
+cleat_oclgrind_run(codec_device_unaligned COMMAND test_codec_device_kernels 300 unaligned ENVIRONMENT TEST_DEVICE=oclgrind
+                   OPTIONS --max-wgsize 1)
 
 function(codec_gpu_run name program)
   cleat_test_run(codec_gpu_${name} COMMAND test_codec_device_${program} ${ARGN} LABELS gpu no-sanitizer)

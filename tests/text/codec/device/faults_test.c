@@ -7,7 +7,7 @@ static blob prose, packed;
 static cleat_pack_dictionary *trained;
 
 static cleat_engine *open_small(const char *selector) {
-    fake_gpu_pose.max_group_items = 64;
+    fake_gpu_pose.max_group_items = 16;
     fake_gpu_pose.local_bytes = 16 * KIB;
     cleat_engine *engine;
     cl_command_queue queue;

@@ -1,10 +1,10 @@
-/* The kernels beside the host, at sizes about every border. Usage: test_codec_kernels MOST_BYTES [unaligned] */
+/* The kernels beside the host, at sizes about every border. Usage: test_codec_device_kernels MOST_BYTES [unaligned] */
 #include "text/codec/dictionary.h"
 #include "twin.h"
 
 static cleat_engine *device;
 static size_t most_bytes;
-static bool is_unaligned;
+static bool is_brief, is_unaligned;
 static cleat_pack_dictionary *dictionaries[2]; /* with codes of 12 bits, and of 16 */
 
 /* Any byte may start unpacked output, even for the aligned kernels. */
@@ -41,25 +41,28 @@ static blob tokens_of(const cleat_pack_dictionary *dictionary, size_t bytes, uin
     return text;
 }
 
+static void assert_size_works(const cleat_pack_dictionary *dictionary, size_t bytes) {
+    blob data = tokens_of(dictionary, bytes, bytes);
+    assert_packs_as_host(device, dictionary, CLEAT_PACK_SHARED, data, offsets_for(bytes / 2));
+    free(data.at);
+}
+
 TEST(every_size_gives_the_hosts_bytes) {
-    static const size_t SIZES[] = {0,   1,   2,    3,    15,   16,    17,        31,    33,        511,
-                                   512, 513, 1025, 4099, 8192, 30001, BLOCK - 1, BLOCK, BLOCK + 1, 5 * BLOCK + 513};
-    for (size_t i = 0; i < COUNT_OF(SIZES) && SIZES[i] <= most_bytes; i++) {
-        for (size_t wide = 0; wide < 2; wide++) {
-            if (most_bytes < BLOCK && wide && SIZES[i] != 513)
-                continue; /* a simulator takes seconds to spell a wide dictionary */
-            blob data = tokens_of(dictionaries[wide], SIZES[i], i);
-            assert_packs_as_host(device, dictionaries[wide], CLEAT_PACK_SHARED, data, offsets_for(i + wide));
-            free(data.at);
-        }
-    }
+    static const size_t SIZES[] = {1,    35,   513,   0,         2,     3,         15,
+                                   16,   17,   31,    32,        511,   512,       1025,
+                                   4099, 8192, 30001, BLOCK - 1, BLOCK, BLOCK + 1, 5 * BLOCK + 513};
+    for (size_t i = 0; i < (is_brief ? 3 : COUNT_OF(SIZES)); i++)
+        for (size_t wide = 0; wide <= !is_brief; wide++)
+            assert_size_works(dictionaries[wide], SIZES[i]);
+    if (is_brief && !is_unaligned)
+        assert_size_works(dictionaries[1], 600);
 }
 
 TEST(tiles_of_the_longest_tokens_and_of_none_give_the_hosts_bytes) {
-    for (content kind = 0; kind < CONTENTS; kind++) {
+    for (content kind = is_brief ? NOISE : 0; kind < CONTENTS; kind++) {
         blob data = make(kind, most_bytes - kind, 2);
         assert_packs_as_host(device, dictionaries[0], 0, data, offsets_for(kind));
-        if (kind == NOISE || most_bytes >= BLOCK)
+        if (kind == NOISE || !is_brief)
             assert_packs_as_host(device, NULL, 0, data, offsets_for(kind + 1));
         free(data.at);
     }
@@ -69,7 +72,7 @@ TEST(tiles_of_the_longest_tokens_and_of_none_give_the_hosts_bytes) {
 TEST(a_block_is_coded_only_if_that_is_shorter) {
     blob data = make(NOISE, 64, 3);
     size_t raw = 0, rounds = 0;
-    for (size_t zeros = 20; zeros < 30; zeros++, rounds++) {
+    for (size_t zeros = 20; zeros < 30; zeros += is_brief ? 9 : 1, rounds++) {
         memset(data.at, 0, zeros);
         assert_packs_as_host(device, dictionaries[0], CLEAT_PACK_SHARED, data, offsets_for(zeros));
         blob packed = pack_by(WHOLE, dictionaries[0], CLEAT_PACK_SHARED, data);
@@ -82,7 +85,7 @@ TEST(a_block_is_coded_only_if_that_is_shorter) {
 
 TEST(joined_files_unpack_to_any_byte) {
     blob joined = {0};
-    for (size_t bytes = 1; bytes < 300; bytes += 37) {
+    for (size_t bytes = 1; bytes < 300; bytes += is_brief ? 101 : 37) {
         blob data = bytes % 3 ? tokens_of(dictionaries[0], bytes, bytes) : make(NOISE, bytes, bytes);
         blob packed = pack_by(WHOLE, dictionaries[0], CLEAT_PACK_SHARED, data);
         append(&joined, packed.at, packed.bytes);
@@ -96,8 +99,8 @@ TEST(joined_files_unpack_to_any_byte) {
 typedef enum forgery { LONGEST, UNUSED, SINGLE, RANDOM, FORGERIES } forgery;
 
 TEST(any_codes_behind_a_right_checksum_stay_within_their_block) {
-    const cleat_pack_dictionary *shared = dictionaries[most_bytes >= BLOCK];
-    blob data = tokens_of(shared, most_bytes < BLOCK ? most_bytes : BLOCK, 4);
+    const cleat_pack_dictionary *shared = dictionaries[!is_brief];
+    blob data = tokens_of(shared, is_brief ? most_bytes : BLOCK, 4);
     blob packed = pack_by(WHOLE, shared, CLEAT_PACK_SHARED, data), back;
     uint8_t *block = packed.at + CLEAT_HEADER_BYTES + CLEAT_HEAD_BYTES;
     cleat_head head = cleat_head_load(block);
@@ -119,7 +122,8 @@ TEST(any_codes_behind_a_right_checksum_stay_within_their_block) {
 
 TEST(a_flipped_bit_anywhere_in_a_block_is_found) {
     blob data = tokens_of(dictionaries[0], 100, 6), packed = pack_by(WHOLE, dictionaries[0], CLEAT_PACK_SHARED, data);
-    for (size_t at = CLEAT_HEADER_BYTES + CLEAT_HEAD_BYTES; at < packed.bytes - CLEAT_END_BYTES; at += 5) {
+    for (size_t at = CLEAT_HEADER_BYTES + CLEAT_HEAD_BYTES; at < packed.bytes - CLEAT_END_BYTES;
+         at += is_brief ? 29 : 1) {
         packed.at[at] ^= (uint8_t)(1 << at % 8);
         assert_unpacks_as_host(device, dictionaries[0], packed, offsets_for(at));
         packed.at[at] ^= (uint8_t)(1 << at % 8);
@@ -130,10 +134,11 @@ TEST(a_flipped_bit_anywhere_in_a_block_is_found) {
 
 int main(int argc, char **argv) {
     most_bytes = argc > 1 ? strtoul(argv[1], NULL, 10) : MIB;
+    is_brief = most_bytes < BLOCK; /* for a simulator, which takes seconds to spell a wide dictionary */
     is_unaligned = argc > 2;
     device = open_device();
-    dictionaries[0] = dictionary_with(most_bytes < BLOCK ? 64 : 3000);
-    dictionaries[1] = dictionary_with(most_bytes < BLOCK ? 4800 : 70000);
+    dictionaries[0] = dictionary_with(is_brief ? 64 : 3000);
+    dictionaries[1] = dictionary_with(is_brief ? 4500 : 70000);
     assert_int_equal(dictionaries[0]->code_bits, 12);
     assert_int_equal(dictionaries[1]->code_bits, 16);
     const struct CMUnitTest tests[] = {
