@@ -22,7 +22,6 @@ static const double SMALL_COPY_BYTES = 2 * MIB, SMALL_COPY_NS_PER_BYTE = 0.04, F
 
 static const double COPIED_BYTES_PER_THREAD = 8 * MIB;
 static const double GPU_NS_PER_BYTE = 0.005;
-static const double PIECES_FACTOR = 1.5;
 
 static const struct {
     double host_bytes_per_thread; /* with fewer, another thread gains nothing */
@@ -55,6 +54,16 @@ static double transfer_ns(double bytes, unsigned threads) {
     return bytes * cleat_transfer_ns_per_byte(cleat_speed_up(fmin(threads, fmax(1, bytes / COPIED_BYTES_PER_THREAD))));
 }
 
+/* To the GPU and back, for `count` of the job's keys. */
+static double trip_ns(const cleat_sort_job *job, cleat_sort_kind kind, size_t count, unsigned threads) {
+    size_t key_bytes = cleat_type_size(job->request.type);
+    double keys = (double)count * (double)key_bytes, payloads = (double)count * (double)job->payload_bytes;
+    double ways = kind == CLEAT_SORT_INDICES ? 1 : 2;
+    return KINDS[kind].gpu_fixed_ns[key_bytes == sizeof(uint64_t)] + (keys + payloads) * GPU_NS_PER_BYTE +
+           ways * (transfer_ns(keys, threads) + transfer_ns(payloads, threads)) +
+           transfer_ns((double)job->segments * sizeof(uint32_t), threads);
+}
+
 cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, const cleat_device *gpu) {
     size_t count = job->request.count, key_bytes = cleat_type_size(job->request.type);
     double keys = (double)count * (double)key_bytes, payloads = (double)count * (double)job->payload_bytes;
@@ -65,11 +74,9 @@ cleat_sort_times cleat_sort_model(const cleat_sort_job *job, unsigned threads, c
         sorted * host_ns_per_byte(job) / speed_up_for(sorted, KINDS[job->kind].host_bytes_per_thread, threads);
     host_ns += copy_ns(keys + payloads - sorted, threads) + (job->movable ? copy_ns(keys + payloads, threads) : 0);
 
-    double ways = job->kind == CLEAT_SORT_INDICES ? 1 : 2;
-    double gpu_ns = KINDS[job->kind].gpu_fixed_ns[key_bytes == sizeof(uint64_t)] + (keys + payloads) * GPU_NS_PER_BYTE +
-                    ways * (transfer_ns(keys, threads) + transfer_ns(payloads, threads)) +
-                    transfer_ns((double)job->segments * sizeof(uint32_t), threads);
-    if (gpu && job->kind != CLEAT_SORT_SEGMENTS && !cleat_device_may_hold(gpu, count, key_bytes, job->payload_bytes))
-        gpu_ns *= PIECES_FACTOR;
-    return (cleat_sort_times){host_ns, gpu_ns};
+    if (!gpu || job->kind == CLEAT_SORT_SEGMENTS || cleat_device_may_hold(gpu, count, key_bytes, job->payload_bytes))
+        return (cleat_sort_times){host_ns, trip_ns(job, job->kind, count, threads)};
+    size_t piece = cleat_piece_size_for(gpu, count, key_bytes, job->payload_bytes).keys;
+    double piece_ns = trip_ns(job, job->payload_bytes ? CLEAT_SORT_PAIRS : CLEAT_SORT_KEYS, piece, threads);
+    return (cleat_sort_times){host_ns, 2 * piece_ns * (double)count / (double)piece};
 }

@@ -148,7 +148,7 @@ TEST(a_gpu_without_room_for_a_piece_refuses_or_leaves_the_keys_to_the_host) {
 
     cleat_engine *automatic = open_awake("auto");
     assert_ok(cleat_engine_set_limit(automatic, CLEAT_LIMIT_DEVICE_BYTES, 1000));
-    expect_sort_on(automatic, "host", "CLEAT_LIMIT_DEVICE_BYTES");
+    expect_sort_on(automatic, "host", "sooner");
     cleat_engine_close(automatic);
 }
 
