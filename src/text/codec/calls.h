@@ -1,4 +1,4 @@
-/* The checks that the calls which pack share with those which unpack. */
+/* The checks that several of the codec's calls share. */
 #ifndef CLEAT_TEXT_CODEC_CALLS_H
 #define CLEAT_TEXT_CODEC_CALLS_H
 
@@ -11,6 +11,18 @@ static inline cleat_status cleat_check_whole_call(bool has_input, bool has_outpu
     *result_bytes = 0;
     if (!has_input || !has_output)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the %s is NULL", has_input ? "output" : "input");
+    return CLEAT_OK;
+}
+
+/* Sets `*bytes`, and refuses a `to` that is not NULL and has too little room. */
+static inline cleat_status cleat_check_saving(const void *thing, size_t needed, const void *to, size_t capacity,
+                                              size_t *bytes) {
+    if (!thing || !bytes)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "what is to be saved, or the place for its size, is NULL");
+    *bytes = needed;
+    if (to && capacity < needed)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the saved form takes %zu bytes, and there is room for %zu", needed,
+                          capacity);
     return CLEAT_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "text/codec/calls.h"
 #include "text/codec/checksum.h"
 
 enum { COUNT_BYTES = 4 };
@@ -112,7 +113,7 @@ size_t cleat_pack_dictionary_record(const cleat_pack_dictionary *dictionary, boo
 cleat_status cleat_pack_dictionary_save(const cleat_pack_dictionary *dictionary, void *to, size_t capacity,
                                         size_t *bytes) {
     size_t needed = dictionary ? CLEAT_HEADER_BYTES + cleat_pack_dictionary_record(dictionary, false, 0, NULL) : 0;
-    cleat_status status = cleat_saving_check(dictionary, needed, to, capacity, bytes);
+    cleat_status status = cleat_check_saving(dictionary, needed, to, capacity, bytes);
     if (status == CLEAT_OK && to) {
         cleat_header_store(to, CLEAT_PACK_DICTIONARY_MAGIC);
         cleat_pack_dictionary_record(dictionary, false, 0, (uint8_t *)to + CLEAT_HEADER_BYTES);
@@ -120,13 +121,14 @@ cleat_status cleat_pack_dictionary_save(const cleat_pack_dictionary *dictionary,
     return status;
 }
 
-static cleat_status load_record(const uint8_t *record, size_t bytes, cleat_pack_dictionary **dictionary) {
-    if (bytes < CLEAT_HEAD_BYTES)
+static cleat_status load_record(const uint8_t *saved, size_t bytes, cleat_pack_dictionary **dictionary) {
+    if (bytes < CLEAT_HEADER_BYTES + CLEAT_HEAD_BYTES)
         return cleat_fail(CLEAT_ERROR_DATA, "it is cut short");
+    const uint8_t *record = saved + CLEAT_HEADER_BYTES;
     cleat_head head = cleat_head_load(record);
     if (head.kind != CLEAT_RECORD_DICTIONARY || head.number != 0 || head.size > cleat_stored_bytes(CLEAT_WIDE_TOKENS))
         return cleat_fail(CLEAT_ERROR_DATA, "its head is impossible");
-    if (bytes < cleat_record_bytes(head))
+    if (bytes < CLEAT_HEADER_BYTES + cleat_record_bytes(head))
         return cleat_fail(CLEAT_ERROR_DATA, "it is cut short");
     if (!cleat_record_is_sound(record, 0))
         return cleat_fail(CLEAT_ERROR_DATA, "its checksum is wrong");
@@ -140,7 +142,7 @@ cleat_status cleat_pack_dictionary_load_first(const uint8_t *saved, size_t bytes
     cleat_status status = cleat_header_check(saved, bytes, magic, name);
     if (status != CLEAT_OK)
         return status;
-    status = load_record(saved + CLEAT_HEADER_BYTES, bytes - CLEAT_HEADER_BYTES, dictionary);
+    status = load_record(saved, bytes, dictionary);
     if (status == CLEAT_OK)
         *used = CLEAT_HEADER_BYTES + cleat_pack_dictionary_record(*dictionary, false, 0, NULL);
     if (status == CLEAT_ERROR_DATA)

@@ -43,13 +43,3 @@ cleat_status cleat_header_check(const uint8_t *header, size_t bytes, const char 
                           name, header[MAGIC_BYTES], CLEAT_VERSION);
     return CLEAT_OK;
 }
-
-cleat_status cleat_saving_check(const void *thing, size_t needed, const void *to, size_t capacity, size_t *bytes) {
-    if (!thing || !bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "what is to be saved, or the place for its size, is NULL");
-    *bytes = needed;
-    if (to && capacity < needed)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the saved form takes %zu bytes, and there is room for %zu", needed,
-                          capacity);
-    return CLEAT_OK;
-}

@@ -80,7 +80,4 @@ void cleat_header_store(uint8_t *to, const char *magic);
 /* `bytes` may be fewer than a header has. `name` is what the message calls the thing, such as "packed data". */
 cleat_status cleat_header_check(const uint8_t *header, size_t bytes, const char *magic, const char *name);
 
-/* Sets `*bytes`, and refuses a `to` that is not NULL and has too little room. */
-cleat_status cleat_saving_check(const void *thing, size_t needed, const void *to, size_t capacity, size_t *bytes);
-
 #endif

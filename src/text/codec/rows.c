@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "runtime/engine.h"
+#include "text/codec/calls.h"
 #include "text/codec/checksum.h"
 #include "text/codec/host/parse.h"
 #include "text/codec/host/spell.h"
@@ -193,7 +194,7 @@ cleat_status cleat_packed_table_unpack(const cleat_packed_table *table, cleat_st
 }
 
 cleat_status cleat_packed_table_save(const cleat_packed_table *table, void *to, size_t capacity, size_t *bytes) {
-    cleat_status status = cleat_saving_check(table, table ? table->saved_bytes : 0, to, capacity, bytes);
+    cleat_status status = cleat_check_saving(table, table ? table->saved_bytes : 0, to, capacity, bytes);
     if (status == CLEAT_OK && to)
         memcpy(to, table->saved, table->saved_bytes);
     return status;

@@ -142,9 +142,10 @@ static cleat_status parse_tokens(const uint32_t *parents, const char *labels) {
     uint8_t stored[128] = {0};
     uint32_t added = (uint32_t)strlen(labels);
     cleat_store_4(stored, 256 + added);
-    memcpy(stored + 4, labels, added);
-    for (uint32_t i = 0; i < added; i++)
+    for (uint32_t i = 0; i < added; i++) {
+        stored[4 + i] = (uint8_t)labels[i];
         stored[4 + added + (i + parents[i]) / 8] |= (uint8_t)(1u << (i + parents[i]) % 8);
+    }
     cleat_pack_dictionary *dictionary;
     cleat_status status = cleat_pack_dictionary_parse(stored, cleat_stored_bytes(256 + added), &dictionary);
     cleat_pack_dictionary_close(dictionary);
