@@ -7,7 +7,9 @@
 
 #define CLEAT_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+#if defined(CLEAT_BUILDING_DLL)
+#define CLEAT_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define CLEAT_EXPORT __attribute__((visibility("default")))
 #else
 #define CLEAT_EXPORT

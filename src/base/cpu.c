@@ -16,20 +16,39 @@ static const char *const ISA_NAMES[] = {"portable", "neon", "avx2", "avx512"};
 static cleat_isa isa;
 static unsigned cpu_count;
 
-static cleat_isa best_isa(void) {
 #ifdef __x86_64__
-    __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
+#include <cpuid.h>
+
+/* The registers that the system saves for a thread, as bits of XCR0. */
+enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+
+static bool has_all(unsigned bits, unsigned wanted) {
+    return (bits & wanted) == wanted;
+}
+
+/* Not __builtin_cpu_supports, which takes a library that not every toolchain has. */
+static cleat_isa best_isa(void) {
+    unsigned basic, extended, saved, other[3];
+    if (!__get_cpuid(1, &other[0], &other[1], &basic, &other[2]) ||
+        !has_all(basic, bit_OSXSAVE | bit_AVX | bit_POPCNT) ||
+        !__get_cpuid_count(7, 0, &other[0], &extended, &other[1], &other[2]))
         return CLEAT_ISA_PORTABLE;
-    bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(other[0]) : "c"(0));
+    if (!has_all(saved, SAVES_YMM) || !has_all(extended, bit_AVX2 | bit_BMI2))
+        return CLEAT_ISA_PORTABLE;
+    bool wide =
+        has_all(saved, SAVES_ZMM) && has_all(extended, bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW);
     return wide ? CLEAT_ISA_AVX512 : CLEAT_ISA_AVX2;
-#elif defined(__aarch64__)
+}
+#else
+static cleat_isa best_isa(void) {
+#ifdef __aarch64__
     return CLEAT_ISA_NEON;
 #else
     return CLEAT_ISA_PORTABLE;
 #endif
 }
+#endif
 
 static bool includes(cleat_isa whole, cleat_isa part) {
     return part == CLEAT_ISA_NEON ? whole == part : whole >= part;
@@ -59,7 +78,7 @@ const char *cleat_isa_name(cleat_isa which) {
 }
 
 /* Reads the one or two numbers of a cgroup file. What is missing, or "max", reads as 0. */
-static void read_numbers(const char *folder, const char *name, long numbers[2]) {
+static void read_numbers(const char *folder, const char *name, long long numbers[2]) {
     char path[2 * PATH_MAX];
     char text[64] = "";
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);
@@ -70,20 +89,20 @@ static void read_numbers(const char *folder, const char *name, long numbers[2]) 
         (void)fclose(file);
     }
     char *rest;
-    numbers[0] = strtol(text, &rest, 10);
-    numbers[1] = strtol(rest, NULL, 10);
+    numbers[0] = strtoll(text, &rest, 10);
+    numbers[1] = strtoll(rest, NULL, 10);
 }
 
 static unsigned quota_of(const char *folder) {
-    long limit[2];
+    long long limit[2];
     read_numbers(folder, "cpu.max", limit);
     if (limit[0] <= 0) {
-        long period[2];
+        long long period[2];
         read_numbers(folder, "cpu.cfs_quota_us", limit);
         read_numbers(folder, "cpu.cfs_period_us", period);
         limit[1] = period[0];
     }
-    long cpus = limit[0] > 0 && limit[1] > 0 ? (limit[0] - 1) / limit[1] + 1 : LONG_MAX;
+    long long cpus = limit[0] > 0 && limit[1] > 0 ? (limit[0] - 1) / limit[1] + 1 : LLONG_MAX;
     return cpus < INT_MAX ? (unsigned)cpus : UINT_MAX;
 }
 

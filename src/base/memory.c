@@ -25,6 +25,20 @@ char *cleat_copy_string(const char *text) {
     return copy ? memcpy(copy, text, bytes) : NULL;
 }
 
+#ifdef _WIN32
+
+/* Its C library takes large blocks straight from the system. Huge pages take a privilege that users lack. */
+void *cleat_allocate_bulk(size_t bytes) {
+    return bytes < SIZE_MAX / 2 ? _aligned_malloc(bytes ? bytes : 1, CACHE_LINE_BYTES) : NULL;
+}
+
+void cleat_free_bulk(void *memory, size_t bytes) {
+    (void)bytes;
+    _aligned_free(memory);
+}
+
+#else
+
 static size_t whole_huge_pages(size_t bytes) {
     return (bytes + HUGE_PAGE_BYTES - 1) & ~(size_t)(HUGE_PAGE_BYTES - 1);
 }
@@ -58,3 +72,5 @@ void cleat_free_bulk(void *memory, size_t bytes) {
     else if (memory)
         munmap(memory, whole_huge_pages(bytes));
 }
+
+#endif

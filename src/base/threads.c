@@ -64,13 +64,11 @@ static void watch_forks(void) {
     pthread_atfork(NULL, NULL, reset_in_child);
 }
 
-bool cleat_thread_start(void *(*run)(void *), void *argument) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-
+static bool start_shielded(const pthread_attr_t *attributes, void *(*run)(void *), void *argument) {
+    pthread_t thread;
+#ifdef _WIN32
+    return pthread_create(&thread, attributes, run, argument) == 0;
+#else
     /* A fault with its signal blocked kills the process past every handler, so those stay open. */
     static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
     sigset_t blocked;
@@ -79,10 +77,21 @@ bool cleat_thread_start(void *(*run)(void *), void *argument) {
     for (size_t i = 0; i < sizeof FAULTS / sizeof *FAULTS; i++)
         sigdelset(&blocked, FAULTS[i]);
 
-    pthread_t thread;
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    bool started = pthread_create(&thread, &attributes, run, argument) == 0;
+    bool started = pthread_create(&thread, attributes, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+#endif
+}
+
+bool cleat_thread_start(void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+
+    bool started = start_shielded(&attributes, run, argument);
     pthread_attr_destroy(&attributes);
     return started;
 }

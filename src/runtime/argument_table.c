@@ -1,30 +1,30 @@
 #include "runtime/argument_table.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "runtime/driver.h"
 
 /* The parameter that cleat_source_with_parameters adds, which no table lists. */
 #define FILLER "cleat_filler"
 
-typedef cl_int kernel_writer(FILE *out, cl_kernel kernel, const char *name, cl_uint argument_count);
+typedef cl_int kernel_writer(cleat_text *out, cl_kernel kernel, const char *name, cl_uint argument_count);
 
 static const char *as_written(const char *name) {
     size_t length = strlen(CLEAT_RENAMED_PREFIX);
     return strncmp(name, CLEAT_RENAMED_PREFIX, length) == 0 ? name + length : name;
 }
 
-static cl_int write_text(FILE *out, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
+static cl_int write_text(cleat_text *out, cl_kernel kernel, cl_uint index, cl_kernel_arg_info what) {
     size_t bytes = 0;
     cl_int code = CL->clGetKernelArgInfo(kernel, index, what, 0, NULL, &bytes);
     char *text = cleat_allocate_zeroed(bytes + 1, 1);
     if (code == CL_SUCCESS)
         code = text ? CL->clGetKernelArgInfo(kernel, index, what, bytes, text, NULL) : CL_OUT_OF_HOST_MEMORY;
     if (code == CL_SUCCESS)
-        (void)fprintf(out, "\t%s", as_written(text));
+        cleat_text_add(out, "\t%s", as_written(text));
     free(text);
     return code;
 }
@@ -35,7 +35,7 @@ static bool is_filler(cl_kernel kernel) {
            memcmp(name, FILLER, sizeof name) == 0;
 }
 
-static cl_int write_argument(FILE *out, cl_kernel kernel, const char *kernel_name, cl_uint index) {
+static cl_int write_argument(cleat_text *out, cl_kernel kernel, const char *kernel_name, cl_uint index) {
     cl_uint space = 0, access = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;
     cl_int code = CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
@@ -43,15 +43,15 @@ static cl_int write_argument(FILE *out, cl_kernel kernel, const char *kernel_nam
         return code;
     CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
-    (void)fputs(kernel_name, out);
+    cleat_text_add(out, "%s", kernel_name);
     code = write_text(out, kernel, index, CL_KERNEL_ARG_NAME);
     if (code == CL_SUCCESS)
         code = write_text(out, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    (void)fprintf(out, "\t%u\t%u\t%u\n", space, access, (unsigned)qualifiers);
+    cleat_text_add(out, "\t%u\t%u\t%u\n", space, access, (unsigned)qualifiers);
     return code;
 }
 
-static cl_int write_arguments(FILE *out, cl_kernel kernel, const char *name, cl_uint count) {
+static cl_int write_arguments(cleat_text *out, cl_kernel kernel, const char *name, cl_uint count) {
     cl_uint space;
     if (!count || is_filler(kernel) ||
         CL->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL) ==
@@ -64,14 +64,14 @@ static cl_int write_arguments(FILE *out, cl_kernel kernel, const char *name, cl_
 }
 
 /* The macro's one argument is `void`, or empty. */
-static cl_int write_filler(FILE *out, cl_kernel kernel, const char *name, cl_uint count) {
+static cl_int write_filler(cleat_text *out, cl_kernel kernel, const char *name, cl_uint count) {
     (void)kernel;
     if (!count)
-        (void)fprintf(out, "#define %s(none) %s(int " FILLER ")\n", name, name);
+        cleat_text_add(out, "#define %s(none) %s(int " FILLER ")\n", name, name);
     return CL_SUCCESS;
 }
 
-static cl_int write_kernel(FILE *out, cl_program program, const char *name, kernel_writer *writer) {
+static cl_int write_kernel(cleat_text *out, cl_program program, const char *name, kernel_writer *writer) {
     cl_int code;
     cl_kernel kernel = CL->clCreateKernel(program, name, &code);
     if (code != CL_SUCCESS)
@@ -84,7 +84,7 @@ static cl_int write_kernel(FILE *out, cl_program program, const char *name, kern
     return code;
 }
 
-static cl_int write_program(FILE *out, cl_program program, kernel_writer *writer) {
+static cl_int write_program(cleat_text *out, cl_program program, kernel_writer *writer) {
     size_t bytes = 0;
     cl_int code = CL->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &bytes);
     if (code != CL_SUCCESS || bytes == 0)
@@ -100,14 +100,10 @@ static cl_int write_program(FILE *out, cl_program program, kernel_writer *writer
 
 /* What `writer` says of each kernel, and then `tail`. The text is NULL after a failure. */
 static cl_int describe(cl_program program, kernel_writer *writer, const char *tail, char **text) {
-    size_t bytes;
-    *text = NULL;
-    FILE *out = open_memstream(text, &bytes);
-    if (!out)
-        return CL_OUT_OF_HOST_MEMORY;
-    cl_int code = write_program(out, program, writer);
-    (void)fputs(tail, out);
-    if (fclose(out) != 0 || !*text)
+    cleat_text out = {0};
+    cl_int code = write_program(&out, program, writer);
+    cleat_text_add(&out, "%s", tail);
+    if (!(*text = cleat_text_finish(&out)))
         code = CL_OUT_OF_HOST_MEMORY;
     if (code != CL_SUCCESS) {
         free(*text);

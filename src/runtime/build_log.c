@@ -9,6 +9,7 @@
 #include <cleat/program.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "runtime/source.h"
 
 /* Generated sources have very long lines. */
@@ -120,20 +121,20 @@ static bool names_other_file(const char *source, const char *file) {
     return suffix && (strcmp(suffix, ".h") == 0 || strstr(source, slash ? slash + 1 : file));
 }
 
-static void quote(FILE *out, span text, unsigned long number, unsigned long column, const char *next_in_log) {
+static void quote(cleat_text *out, span text, unsigned long number, unsigned long column, const char *next_in_log) {
     if (next_in_log && is_same(line_at(next_in_log), text))
         return;
     size_t before = column > 0 && column - 1 <= text.length ? column - 1 : 0;
     size_t skipped = before > MAX_QUOTED_BYTES ? before - MAX_QUOTED_BYTES / 2 : 0;
     size_t shown = text.length - skipped < MAX_QUOTED_BYTES ? text.length - skipped : MAX_QUOTED_BYTES;
-    (void)fprintf(out, "%5lu | %.*s\n      | ", number, (int)shown, text.start + skipped);
+    cleat_text_add(out, "%5lu | %.*s\n      | ", number, (int)shown, text.start + skipped);
     for (size_t i = skipped; i < before; i++)
         if ((text.start[i] & 0xc0) != 0x80) /* one blank for a character of UTF-8 */
-            (void)fputc(text.start[i] == '\t' ? '\t' : ' ', out);
-    (void)fputs("^\n", out);
+            cleat_text_add(out, "%c", text.start[i] == '\t' ? '\t' : ' ');
+    cleat_text_add(out, "^\n");
 }
 
-static void quote_file(FILE *out, const char *path, const location *place, const char *next_in_log) {
+static void quote_file(cleat_text *out, const char *path, const location *place, const char *next_in_log) {
     struct stat facts;
     FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "re") : NULL;
     if (!file)
@@ -147,7 +148,7 @@ static void quote_file(FILE *out, const char *path, const location *place, const
     (void)fclose(file);
 }
 
-static void explain_message(FILE *out, const char *source, span message) {
+static void explain_message(cleat_text *out, const char *source, span message) {
     location place;
     source_line line;
     char *path = parse_location(message, &place) ? strndup(place.file.start, place.file.length) : NULL;
@@ -155,12 +156,12 @@ static void explain_message(FILE *out, const char *source, span message) {
                             (!names_other_file(source, path) && find_unnamed_line(source, place.number, &line)));
     if (is_ours) {
         span name = line.file.length ? line.file : line_at(CLEAT_SOURCE_NAME);
-        (void)fprintf(out, "%.*s%.*s:%lu%.*s\n", (int)(place.file.start - message.start), message.start,
-                      (int)name.length, name.start, line.number,
-                      (int)(message.start + message.length - place.after_number), place.after_number);
+        cleat_text_add(out, "%.*s%.*s:%lu%.*s\n", (int)(place.file.start - message.start), message.start,
+                       (int)name.length, name.start, line.number,
+                       (int)(message.start + message.length - place.after_number), place.after_number);
         quote(out, line.text, line.number, place.column, next_line(message.start));
     } else {
-        (void)fprintf(out, "%.*s\n", (int)message.length, message.start);
+        cleat_text_add(out, "%.*s\n", (int)message.length, message.start);
         if (path)
             quote_file(out, path, &place, next_line(message.start));
     }
@@ -170,16 +171,12 @@ static void explain_message(FILE *out, const char *source, span message) {
 cleat_status cleat_program_explain(const char *source, const char *log, char **explained) {
     if (!source || !log || !explained)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the source, the log or the place for the result is NULL");
-    size_t bytes;
-    *explained = NULL;
-    FILE *out = open_memstream(explained, &bytes);
-    for (const char *message = log; out && message && *message; message = next_line(message))
-        explain_message(out, source, line_at(message));
-    if (!out || fclose(out) != 0 || !*explained) {
-        free(*explained);
-        *explained = NULL;
+    cleat_text out = {0};
+    for (const char *message = log; message && *message; message = next_line(message))
+        explain_message(&out, source, line_at(message));
+    if (!(*explained = cleat_text_finish(&out)))
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of memory for a compiler's log");
-    }
+    size_t bytes = out.length;
     while (bytes && (*explained)[bytes - 1] == '\n')
         (*explained)[--bytes] = '\0';
     return CLEAT_OK;

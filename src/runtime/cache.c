@@ -14,6 +14,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/paths.h"
 
 /* An entry is KEY.program, with the key in hexadecimal. While it is written it is KEY.program.UNIQUE. */
 static const char SUFFIX[] = ".program";
@@ -40,17 +41,27 @@ static bool locate(char path[PATH_MAX]) {
     static const struct {
         const char *variable, *below;
         bool may_be_relative;
-    } PLACES[] = {{"CLEAT_CACHE_DIR", "", true}, {"XDG_CACHE_HOME", "/cleat", false}, {"HOME", "/.cache/cleat", false}};
+    } PLACES[] = {
+        {"CLEAT_CACHE_DIR", "", true},
+        {"XDG_CACHE_HOME", "/cleat", false},
+#if defined(_WIN32)
+        {"LOCALAPPDATA", "/cleat", false},
+#elif defined(__APPLE__)
+        {"HOME", "/Library/Caches/cleat", false},
+#else
+        {"HOME", "/.cache/cleat", false},
+#endif
+    };
     for (size_t i = 0; i < sizeof PLACES / sizeof *PLACES; i++) {
         const char *base = getenv(PLACES[i].variable);
-        if (base && (PLACES[i].may_be_relative ? *base != '\0' : *base == '/'))
+        if (base && (PLACES[i].may_be_relative ? *base != '\0' : cleat_is_absolute(base)))
             return snprintf(path, PATH_MAX, "%s%s", base, PLACES[i].below) < PATH_MAX;
     }
     return false;
 }
 
 static void make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strpbrk(path + 1, CLEAT_SLASHES); slash; slash = strpbrk(slash + 1, CLEAT_SLASHES)) {
         *slash = '\0';
         mkdir(path, S_IRWXU);
         *slash = '/';
@@ -85,7 +96,7 @@ int cleat_cache_open(void) {
 /* An entry is code, so nobody else may have had a hand in it. */
 static bool is_trusted(const struct stat *about) {
     return S_ISREG(about->st_mode) && about->st_uid == geteuid() && !(about->st_mode & (S_IWGRP | S_IWOTH)) &&
-           (size_t)about->st_size <= CLEAT_CACHE_BYTES;
+           (uint64_t)about->st_size <= CLEAT_CACHE_BYTES;
 }
 
 /* A short read or write of a regular file is rare enough to count as a miss. */

@@ -11,10 +11,13 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/paths.h"
 #include "runtime/problems.h"
+#include "runtime/windows/registry.h"
 
 /* Containers are often given a GPU's libraries, but no .icd file. */
 static const char *const guesses[] = {
+#if defined(__linux__) && !defined(__ANDROID__)
     "libnvidia-opencl.so.1",
     "/usr/local/nvidia/lib64/libnvidia-opencl.so.1",
     "/usr/local/nvidia/lib/libnvidia-opencl.so.1",
@@ -26,17 +29,22 @@ static const char *const guesses[] = {
     "/usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so",
     "/usr/lib64/intel-opencl/libigdrcl.so",
     "/usr/local/lib/intel-opencl/libigdrcl.so",
+#endif
     NULL,
 };
 
 static const char *const fallbacks[] = {
-#if defined(__APPLE__)
+#if defined(_WIN32)
+    "OpenCL.dll",
+#elif defined(__APPLE__)
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 #elif defined(__ANDROID__)
     "libOpenCL.so",
     "/vendor/lib64/libOpenCL.so",
     "/system/vendor/lib64/libOpenCL.so",
     "/vendor/lib64/egl/libGLES_mali.so",
+    "/vendor/lib64/libOpenCL-pixel.so",
+    "/vendor/lib64/libPVROCL.so",
 #else
     "libOpenCL.so.1",
     "libOpenCL.so",
@@ -44,16 +52,11 @@ static const char *const fallbacks[] = {
     NULL,
 };
 
-static const char *const cpu_only[] = {"libpocl", "libintelocl", "liboclgrind-rt-icd", NULL};
-
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
+static const char *const cpu_only[] = {"libpocl", "libintelocl", "liboclgrind-rt-icd", "pocl", "intelocl64", NULL};
 
 bool cleat_same_driver(const char *library, const char *other) {
-    library = file_name(library);
-    other = file_name(other);
+    library = cleat_file_name(library);
+    other = cleat_file_name(other);
     size_t stem = strcspn(library, ".");
     return stem == strcspn(other, ".") && strncmp(library, other, stem) == 0;
 }
@@ -141,7 +144,7 @@ static void add_vendors(cleat_driver **list, const char *vendors, const char *us
         return;
     }
     char path[PATH_MAX];
-    bool in_folder = !strchr(vendors, '/') &&
+    bool in_folder = cleat_file_name(vendors) == vendors &&
                      snprintf(path, sizeof path, "%s/%s", usual_folder, vendors) < (int)sizeof path &&
                      access(path, F_OK) == 0;
     add_icd_file(list, in_folder ? path : vendors);
@@ -149,12 +152,12 @@ static void add_vendors(cleat_driver **list, const char *vendors, const char *us
 
 static void add_file_names(cleat_driver **list, const char *names) {
     while (names && *names) {
-        size_t length = strcspn(names, ":");
+        size_t length = strcspn(names, CLEAT_PATH_SEPARATOR);
         char library[PATH_MAX];
         (void)snprintf(library, sizeof library, "%.*s", (int)length, names);
         if (length > 0)
             add(list, CLEAT_DRIVER_NAMED, library, "OCL_ICD_FILENAMES");
-        names += length + (names[length] == ':');
+        names += length + (names[length] != '\0');
     }
 }
 
@@ -163,7 +166,8 @@ static const char *preloaded_library(void) {
     const char *preload = setting("LD_PRELOAD");
     void *function = preload ? dlsym(RTLD_DEFAULT, "clGetPlatformIDs") : NULL;
     Dl_info place;
-    return function && dladdr(function, &place) && strstr(preload, file_name(place.dli_fname)) ? place.dli_fname : NULL;
+    return function && dladdr(function, &place) && strstr(preload, cleat_file_name(place.dli_fname)) ? place.dli_fname
+                                                                                                     : NULL;
 }
 
 cleat_driver *cleat_list_drivers(void) {
@@ -181,7 +185,11 @@ cleat_driver *cleat_list_drivers(void) {
         add_vendors(&list, vendors, folder);
         return list;
     }
+#ifdef _WIN32
+    cleat_add_registered_drivers(&list, add);
+#else
     add_folder(&list, folder);
+#endif
     for (const char *const *name = guesses; *name; name++)
         add(&list, CLEAT_DRIVER_GUESSED, *name, "Cleat");
     for (const char *const *name = fallbacks; *name; name++)

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/paths.h"
 #include "runtime/dispatch.h"
 #include "runtime/driver.h"
 #include "runtime/driver_list.h"
@@ -159,8 +160,9 @@ static void note_load_failure(const cleat_driver *driver, const char *cause) {
     if (driver->role == CLEAT_DRIVER_NAMED)
         cleat_note_problem("%s names %s, which cannot be loaded (%s); install that driver, or remove the name",
                            driver->origin, driver->library, cause);
-    else if (driver->library[0] == '/' && access(driver->library, F_OK) == 0)
-        cleat_note_problem("%s cannot be loaded (%s); add its folder to LD_LIBRARY_PATH, or reinstall the driver",
+    else if (cleat_is_absolute(driver->library) && access(driver->library, F_OK) == 0)
+        cleat_note_problem("%s cannot be loaded (%s); add its folder to " CLEAT_LIBRARY_PATH
+                           ", or reinstall the driver",
                            driver->library, cause);
 }
 

@@ -82,6 +82,8 @@ static jvm_handler jvm_behind(const struct sigaction *action) {
     if (!library)
         return NULL;
     jvm_handler entry = dlsym(library, "JVM_handle_linux_signal");
+    if (!entry)
+        entry = dlsym(library, "JVM_handle_bsd_signal");
     dlclose(library);
     return entry;
 }

@@ -7,7 +7,11 @@
 enum { CLEAT_GUARDED_SIGNALS = 16 };
 
 typedef struct cleat_signal_watch {
+#ifdef _WIN32
+    char nothing;
+#else
     struct sigaction before[CLEAT_GUARDED_SIGNALS];
+#endif
 } cleat_signal_watch;
 
 /* From now on, what this library from dlopen and its dependencies ask of signals goes through Cleat, so that their

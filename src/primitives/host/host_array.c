@@ -12,7 +12,7 @@
 enum { BOUNCE_BYTES = 4096 };
 
 const cleat_loops *cleat_loops_for(cleat_type type) {
-#if defined(__x86_64__) && !defined(__ILP32__)
+#ifdef __x86_64__
     switch (cleat_cpu_isa()) {
     case CLEAT_ISA_AVX512:
         return cleat_loops_avx512[type];

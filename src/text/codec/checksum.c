@@ -43,7 +43,7 @@ static void make_tables(void) {
 uint32_t cleat_crc(uint32_t so_far, const void *bytes, size_t count) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_tables);
-#if defined(__x86_64__) && defined(__LP64__)
+#ifdef __x86_64__
     if (cleat_cpu_isa() >= CLEAT_ISA_AVX2)
         return ~cleat_crc_sse42(~so_far, bytes, count, &skip);
 #endif

@@ -52,10 +52,12 @@ cleat_status cleat_string_table_split_lines(const void *text, size_t bytes, clea
 /* Returns errno, or 0. The size is only a hint: a pipe has none, and a file may grow. The caller frees `*text`. */
 static int read_all(int file, char **text, size_t *bytes) {
     struct stat facts;
-    size_t first = fstat(file, &facts) == 0 && facts.st_size > 0 ? (size_t)facts.st_size + 1 : FIRST_READ_BYTES;
+    uint64_t first = fstat(file, &facts) == 0 && facts.st_size > 0 ? (uint64_t)facts.st_size + 1 : FIRST_READ_BYTES;
+    if (first > PTRDIFF_MAX)
+        return ENOMEM;
     for (size_t capacity = 0;;) {
         if (*bytes == capacity) {
-            capacity = capacity ? 2 * capacity : first;
+            capacity = capacity ? 2 * capacity : (size_t)first;
             char *larger = cleat_reallocate(*text, capacity);
             if (!larger)
                 return ENOMEM;

@@ -110,7 +110,7 @@ bool cleat_spell_block(const cleat_speller *speller, const uint8_t *record, uint
     const uint8_t *payload = record + CLEAT_HEAD_BYTES;
     cleat_spelling at = {payload, payload + cleat_payload_bytes(head), to, to + cleat_block_unpacked_bytes(head),
                          cleat_crc(0, record + sizeof head.checksum, CLEAT_HEAD_BYTES - sizeof head.checksum)};
-#if defined(__x86_64__) && defined(__LP64__)
+#ifdef __x86_64__
     if (cleat_cpu_isa() >= CLEAT_ISA_AVX2)
         cleat_spell_avx2(speller, &at);
 #endif

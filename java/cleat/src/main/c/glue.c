@@ -1,5 +1,6 @@
 #include "glue.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* As in LastChoice.java. */
@@ -81,4 +82,23 @@ void glue_finish_job(JNIEnv *env, cleat_status status, jbyteArray report) {
     put_text(bytes, REASON_OFFSET, cleat_last_engine());
     jsize reason_bytes = put_text(bytes + REASON_OFFSET, REPORT_BYTES - REASON_OFFSET, cleat_last_reason());
     (*env)->SetByteArrayRegion(env, report, 0, REASON_OFFSET + reason_bytes, bytes);
+}
+
+enum { ALIGNMENT_BYTES = 128 };
+
+void *glue_allocate(jlong bytes) {
+#ifdef _WIN32
+    return _aligned_malloc(bytes ? (size_t)bytes : 1, ALIGNMENT_BYTES);
+#else
+    void *memory;
+    return posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? (size_t)bytes : 1) == 0 ? memory : NULL;
+#endif
+}
+
+void glue_free(jlong address) {
+#ifdef _WIN32
+    _aligned_free(glue_pointer(address));
+#else
+    free(glue_pointer(address));
+#endif
 }

@@ -14,6 +14,8 @@
     JNIEXPORT result JNICALL Java_cleat_##method(JNIEnv *env __attribute__((unused)),                                  \
                                                  jclass owner __attribute__((unused)), __VA_ARGS__)
 
+_Static_assert(sizeof(size_t) == sizeof(jlong), "the Java binding takes a platform of 64 bits");
+
 extern JavaVM *glue_vm;
 
 static inline void *glue_pointer(jlong handle) {
@@ -27,6 +29,10 @@ static inline jlong glue_handle(const void *pointer) {
 static inline unsigned glue_order(jboolean descending) {
     return descending ? CLEAT_DESCENDING : 0;
 }
+
+/* Memory that suits OpenCL's widest type, long16; NULL if there is none. */
+void *glue_allocate(jlong bytes);
+void glue_free(jlong address);
 
 /* True for CLEAT_OK. Otherwise leaves an exception pending, with cleat_last_error as its message. */
 bool glue_check(JNIEnv *env, cleat_status status);

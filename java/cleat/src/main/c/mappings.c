@@ -1,16 +1,12 @@
 /* The native methods of cleat.internal.Mappings. Those that can fail return a negated errno. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "glue.h"
-
-/* OpenCL's widest type, long16, needs this much. */
-enum { ALIGNMENT_BYTES = 128 };
 
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 
@@ -28,13 +24,12 @@ NATIVE(jbyteArray, internal_Mappings_describe, jint error) {
 }
 
 NATIVE(jlong, internal_Mappings_allocateTiny, jlong bytes) {
-    void *memory = NULL;
-    int error = posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? (size_t)bytes : 1);
-    return error ? -error : glue_handle(memset(memory, 0, (size_t)bytes));
+    void *memory = glue_allocate(bytes);
+    return memory ? glue_handle(memset(memory, 0, (size_t)bytes)) : -ENOMEM;
 }
 
 NATIVE(void, internal_Mappings_freeTiny, jlong address) {
-    free(glue_pointer(address));
+    glue_free(address);
 }
 
 NATIVE(jlong, internal_Mappings_map, jlong bytes, jboolean huge) {
@@ -43,6 +38,8 @@ NATIVE(jlong, internal_Mappings_map, jlong bytes, jboolean huge) {
         return -errno;
 #ifdef MADV_HUGEPAGE
     madvise(memory, (size_t)bytes, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+    (void)huge;
 #endif
     return glue_handle(memory);
 }

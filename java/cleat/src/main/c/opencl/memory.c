@@ -1,20 +1,15 @@
 /* The native methods of Memory. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "heap_array.h"
 #include "opencl/table.h"
 
-/* OpenCL's largest type, long16. */
-enum { ALIGNMENT_BYTES = 128 };
-
 OPENCL_NATIVE(jlong, Memory_tryAllocate, jlong bytes) {
-    void *memory;
-    return posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? (size_t)bytes : 1) == 0 ? glue_handle(memory) : 0;
+    return glue_handle(glue_allocate(bytes));
 }
 
 OPENCL_NATIVE(void, Memory_free, jlong address) {
-    free(glue_pointer(address));
+    glue_free(address);
 }
 
 OPENCL_NATIVE(void, Memory_copy, jlong from, jlong to, jlong bytes) {

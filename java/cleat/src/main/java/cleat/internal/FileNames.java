@@ -1,5 +1,6 @@
 package cleat.internal;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessMode;
@@ -9,11 +10,13 @@ import java.nio.file.Path;
 public final class FileNames {
   private FileNames() {}
 
-  /** The name in the system's encoding, with a NUL. Throws as the JDK does if it is unreadable. */
+  /** The name as Cleat's C takes it, with a NUL. Throws as the JDK does if it is unreadable. */
   public static byte[] ofReadable(Path file) throws IOException {
     file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
     // toFile refuses a path that is not the system's, such as one in a zip.
     String name = file.toAbsolutePath().toFile() + "\0";
-    return name.getBytes(Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8")));
+    boolean isWindows = File.separatorChar == '\\';
+    return name.getBytes(
+        Charset.forName(isWindows ? "UTF-8" : System.getProperty("sun.jnu.encoding", "UTF-8")));
   }
 }
