@@ -51,11 +51,13 @@ add_library(cleat_cli STATIC
   sort/sorter.c
   sort/spill.c
   word_pile.c
+  system_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.c
 )
 target_include_directories(cleat_cli PUBLIC .)
 target_include_directories(cleat_cli SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
 target_link_libraries(cleat_cli PUBLIC cleat_static Threads::Threads m)
 
 add_executable(cleat_command main.c)
-set_target_properties(cleat_command PROPERTIES OUTPUT_NAME cleat)
+# On Windows a program has an import library too, which must not replace the DLL's.
+set_target_properties(cleat_command PROPERTIES OUTPUT_NAME cleat ARCHIVE_OUTPUT_NAME cleat_command)
 target_link_libraries(cleat_command PRIVATE cleat_cli)

@@ -13,6 +13,7 @@
 #include "input.h"
 #include "messages.h"
 #include "options.h"
+#include "system.h"
 
 enum { OPTION_OPTIONS = FIRST_LONG_OPTION };
 
@@ -52,12 +53,9 @@ static void add_option(buffer *options, const char *flag, const char *value) {
     append(options, quote);
 }
 
-/* Not every driver takes a path with blanks, even in quotes, so such a folder goes by a descriptor that stays open. */
+/* Not every driver takes a path with blanks, even in quotes. */
 static void add_folder(buffer *options, const char *folder) {
-    char alias[32];
-    int descriptor = strchr(folder, ' ') ? open(folder, O_RDONLY | O_DIRECTORY) : -1;
-    snprintf(alias, sizeof alias, "/dev/fd/%d", descriptor);
-    add_option(options, "-I ", descriptor >= 0 ? alias : folder);
+    add_option(options, "-I ", strchr(folder, ' ') ? path_without_blanks(folder) : folder);
 }
 
 /* Some compilers count their errors on standard error. Returns what unmute needs. */

@@ -1,13 +1,9 @@
 /* cleat doctor: tests each engine, and explains what is missing.
- * A driver may crash or hang, so each step runs in a process of its own, and this one loads none. */
-#include <errno.h>
-#include <signal.h>
+ * A driver may crash or hang, so each step runs apart. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cleat/cleat.h>
 
@@ -15,9 +11,10 @@
 #include "messages.h"
 #include "options.h"
 #include "progress.h"
+#include "system.h"
 
 /* Enough keys for many work-groups, and no multiple of any tile. */
-enum { TEST_KEYS = 100003, PATIENCE_SECONDS = 300 };
+enum { TEST_KEYS = 100003 };
 
 static const command_syntax SYNTAX = {
     .usage = "doctor",
@@ -51,7 +48,8 @@ static const char *try_sort(cleat_engine *engine) {
     return memcmp(keys, expected, sizeof keys) == 0 ? NULL : "it sorted wrongly; do not use it, and update its driver";
 }
 
-static bool test_engine(examination *exam) {
+static bool test_engine(void *context) {
+    examination *exam = context;
     const char *selector = exam->options.device;
     char *rest = NULL;
     size_t index = strtoul(selector, &rest, 10);
@@ -78,14 +76,15 @@ static bool test_engine(examination *exam) {
     return !fault;
 }
 
-static bool count_engines(examination *exam) {
+static bool count_engines(void *context) {
+    examination *exam = context;
     for (exam->engine_count = 1; cleat_device_at(exam->engine_count);)
         exam->engine_count++;
     return true;
 }
 
-static bool explain(examination *exam) {
-    (void)exam;
+static bool explain(void *context) {
+    (void)context;
     bool has_gpu = false;
     for (size_t i = 0; cleat_device_at(i); i++)
         has_gpu |= cleat_device_at(i)->kind == CLEAT_DEVICE_GPU;
@@ -110,25 +109,8 @@ static bool explain(examination *exam) {
     return status == CLEAT_OK;
 }
 
-static bool run_apart(bool (*step)(examination *), examination *exam) {
-    flush_standard_output();
-    pid_t child = fork();
-    if (child < 0)
-        fail("cannot start a process: %s", strerror(errno));
-    if (child == 0) {
-        alarm(PATIENCE_SECONDS);
-        bool passed = step(exam);
-        flush_standard_output();
-        _exit(!passed);
-    }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            fail("cannot wait for a process: %s", strerror(errno));
-    if (WIFSIGNALED(status))
-        printf("FAILED: %s (%s); update or remove that driver, which CLEAT_LOG=1 shows\n",
-               WTERMSIG(status) == SIGALRM ? "a driver hung" : "a driver crashed", strsignal(WTERMSIG(status)));
-    return status == 0;
+static void report(const char *event, const char *detail) {
+    printf("FAILED: a driver %s (%s); update or remove that driver, which CLEAT_LOG=1 shows\n", event, detail);
 }
 
 int command_doctor(int argc, char **argv) {
@@ -136,24 +118,23 @@ int command_doctor(int argc, char **argv) {
     if (exam == MAP_FAILED)
         fail("memory ran out");
     next_option(argc, argv, &SYNTAX, &exam->options);
-    (void)signal(SIGCHLD, SIG_DFL); /* if ignored, a child would leave no status */
 
     printf("Cleat %s\n", cleat_version());
-    bool drivers_load = run_apart(count_engines, exam), healthy = drivers_load;
+    bool drivers_load = run_apart(count_engines, exam, report), healthy = drivers_load;
     puts("\nEngines:");
     if (exam->options.device) {
-        healthy &= run_apart(test_engine, exam);
+        healthy &= run_apart(test_engine, exam, report);
     } else {
         char index[24];
         exam->options.device = index;
         for (size_t i = 0; i < exam->engine_count; i++) {
             (void)snprintf(index, sizeof index, "%zu", i);
-            healthy &= run_apart(test_engine, exam);
+            healthy &= run_apart(test_engine, exam, report);
         }
         exam->options.device = NULL;
     }
     if (drivers_load)
-        healthy &= run_apart(explain, exam);
+        healthy &= run_apart(explain, exam, report);
     flush_standard_output();
     if (!healthy)
         fail("a test failed; the report says which");

@@ -5,55 +5,49 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "system.h"
 
 enum { NAME_ATTEMPTS = 100 };
 
 static char draft_path[PATH_MAX + 32];
 static atomic_bool draft_has_name;
 
-size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 static void remove_draft(void) {
     if (draft_has_name)
         unlink(draft_path);
 }
 
-static void remove_draft_and_die(int number) {
-    remove_draft();
-    signal(number, SIG_DFL);
-    raise(number);
+#ifdef O_TMPFILE
+static int open_nameless(const char *target, mode_t mode) {
+    snprintf(draft_path, sizeof draft_path, "%.*s.", (int)folder_length(target), target);
+    return access("/proc/self/fd", X_OK) == 0 ? open(draft_path, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
 }
 
-static void install_cleanup(void) {
-    static const int SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT};
-    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
-        struct sigaction before;
-        if (sigaction(SIGNALS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            signal(SIGNALS[i], remove_draft_and_die);
-    }
-    static bool registered;
-    registered = registered || atexit(remove_draft) == 0;
+static int link_nameless(int descriptor) {
+    char nameless[32];
+    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", descriptor);
+    return linkat(AT_FDCWD, nameless, AT_FDCWD, draft_path, AT_SYMLINK_FOLLOW);
 }
+#else
+#define open_nameless(target, mode) (-1)
+#define link_nameless(descriptor)   (-1)
+#endif
 
 /* Links the nameless file `descriptor` beside the target, or makes a file there if that is -1. Returns either. */
 static int name_draft(const char *target, int descriptor, mode_t mode) {
-    install_cleanup();
-    char nameless[32];
-    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", descriptor);
+    on_interruption(remove_draft);
+    static bool registered;
+    registered = registered || atexit(remove_draft) == 0;
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         snprintf(draft_path, sizeof draft_path, "%.*s.cleat-%ld-%d", (int)folder_length(target), target, (long)getpid(),
                  attempt);
         int result = descriptor < 0 ? open(draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)
-                                    : linkat(AT_FDCWD, nameless, AT_FDCWD, draft_path, AT_SYMLINK_FOLLOW);
+                                    : link_nameless(descriptor);
         draft_has_name = result >= 0;
         if (draft_has_name)
             return descriptor < 0 ? result : descriptor;
@@ -65,20 +59,11 @@ static int name_draft(const char *target, int descriptor, mode_t mode) {
 
 int draft_open(const char *target, const struct stat *old) {
     mode_t mode = old ? 0600 : 0666;
-    int descriptor = -1;
-#ifdef O_TMPFILE
-    snprintf(draft_path, sizeof draft_path, "%.*s.", (int)folder_length(target), target);
-    if (access("/proc/self/fd", X_OK) == 0)
-        descriptor = open(draft_path, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-#endif
+    int descriptor = open_nameless(target, mode);
     if (descriptor < 0)
         descriptor = name_draft(target, -1, mode);
-    if (descriptor >= 0 && old) {
-        bool same_group =
-            fchown(descriptor, old->st_uid, old->st_gid) == 0 || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
-        /* The old group's rights must not pass to another. Some file systems have no modes, which is no failure. */
-        fchmod(descriptor, old->st_mode & (same_group ? 0777 : 0707));
-    }
+    if (descriptor >= 0 && old)
+        copy_rights(descriptor, old);
     return descriptor;
 }
 

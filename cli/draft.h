@@ -4,7 +4,6 @@
 #define CLEAT_CLI_DRAFT_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <sys/stat.h>
 
 /* Returns a descriptor, or -1. The draft gets the mode and, where allowed, the owner of `old`, unless that is NULL. */
@@ -17,8 +16,5 @@ enum { DRAFT_FLUSH = 1, DRAFT_REPLACE = 2 };
 bool draft_publish(int descriptor, const char *target, unsigned flags);
 
 void draft_discard(int descriptor);
-
-/* The length of a path up to and with its last slash. */
-size_t folder_length(const char *path);
 
 #endif

@@ -72,7 +72,7 @@ size_t input_read_ready(input *source, void *to, size_t size) {
 
 void input_read_rest(input *source, buffer *to) {
     if (source->size > PIECE_BYTES)
-        buffer_room(to, source->size + PIECE_BYTES);
+        buffer_room(to, source->size < SIZE_MAX / 2 ? (size_t)source->size + PIECE_BYTES : SIZE_MAX / 2);
     for (size_t got = PIECE_BYTES; got == PIECE_BYTES; to->size += got)
         got = input_read(source, buffer_room(to, PIECE_BYTES), PIECE_BYTES);
 }

@@ -1,12 +1,11 @@
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <cleat/cleat.h>
 
 #include "commands.h"
 #include "messages.h"
+#include "system.h"
 
 typedef struct command {
     const char *name;
@@ -59,16 +58,8 @@ static int run(int argc, char **argv) {
     return find_command(word)->run(argc - 1, argv + 1);
 }
 
-/* Else a file opened later would take the number of a closed stream. Each is opened the wrong way, so using it fails.
- */
-static void occupy_closed_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
-            fail("a standard stream is closed");
-}
-
 int main(int argc, char **argv) {
-    occupy_closed_streams();
+    prepare_process(&argc, &argv);
     int status = run(argc, argv);
     flush_standard_output();
     return status;

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +11,7 @@
 #include "draft.h"
 #include "messages.h"
 #include "progress.h"
+#include "system.h"
 
 enum { MAX_LINKS = 40 };
 
@@ -96,8 +96,8 @@ bool output_replaces(const output *sink, const struct stat *file) {
 
 /* Done as late as this because a driver may install handlers of its own. */
 static void prepare_to_write(output *sink) {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    survive_closed_pipes();
+    survive_size_limit();
     sink->written = true;
 }
 

@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "system.h"
+
 enum { QUIET_SECONDS = 1, REDRAW_NANOSECONDS = 200000000 };
 
 /* A thread of its own draws the line, so that it keeps moving through one long call into the library. */
@@ -39,11 +41,6 @@ static void draw(void) {
     if (columns > line.columns_drawn)
         line.columns_drawn = columns;
     fprintf(stderr, "\r%-*s", line.columns_drawn, text);
-}
-
-static bool in_background(void) {
-    pid_t foreground = tcgetpgrp(STDERR_FILENO);
-    return foreground != -1 && foreground != getpgrp();
 }
 
 static void *keep_drawing(void *unused) {

@@ -6,6 +6,7 @@
 
 #include "job.h"
 #include "messages.h"
+#include "system.h"
 
 typedef struct search {
     match_job *job;
@@ -43,7 +44,7 @@ static uint64_t next_line(const search *run, uint64_t from, uint64_t to) {
 
 /* The start of the last such line, or 0. */
 static uint64_t last_line(const search *run, uint64_t from, uint64_t to) {
-    const char *newline = memrchr(text_at(run, from), '\n', to - from);
+    const char *newline = last_newline(text_at(run, from), to - from);
     return newline ? from + (uint64_t)(newline - text_at(run, from)) + 1 : 0;
 }
 

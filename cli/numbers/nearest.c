@@ -36,19 +36,22 @@ static bool round_quickly(const decimal *number, float_layout layout, uint64_t *
     int shift = __builtin_clzll(number->significand);
     uint128 power = powers_of_ten[number->exponent - MIN_POWER];
     uint128 product = multiply_high(power, number->significand << shift);
-    int top = (int)(product >> 127);
+    uint64_t high = high_word(product), low = low_word(product);
+    int top = (int)(high >> 63);
 
     int low_bits = 62 + top - layout.fraction_bits; /* of the product's upper word, below the float's last bit */
-    uint128 unit = (uint128)(UINT64_C(1) << low_bits) << 64, rest = product & (unit - 1);
+    uint64_t unit = UINT64_C(1) << low_bits;
     int biased = binary_exponent_of_power((int)number->exponent) + 63 + top - shift + layout.bias;
-    if (unit / 2 - rest <= PRODUCT_ERROR || biased < 1 || biased > 2 * layout.bias)
+    uint128 most = wide_sum(wide(high & (unit - 1), low), PRODUCT_ERROR);
+    bool may_be_tie = high_word(most) == unit / 2 && low_word(most) <= PRODUCT_ERROR;
+    if (may_be_tie || biased < 1 || biased > 2 * layout.bias)
         return false;
 
-    uint64_t up = rest > unit / 2;
+    uint64_t up = high >> (low_bits - 1) & 1;
     /* The significand's leading 1, and any carry out of it, add to the exponent. */
-    *bits = ((uint64_t)(biased - 1) << layout.fraction_bits) + ((uint64_t)(product >> 64) >> low_bits) + up;
-    uint128 distance = ((rest ^ -(uint128)up) + up) & (unit - 1);
-    *within_digits = distance <= (power >> (65 - shift)) + PRODUCT_ERROR;
+    *bits = ((uint64_t)(biased - 1) << layout.fraction_bits) + (high >> low_bits) + up;
+    uint128 distance = wide_sum(wide((high ^ -up) & (unit - 1), low ^ -up), up);
+    *within_digits = wide_at_most(distance, wide_sum(wide_shifted_down(power, 65 - shift), PRODUCT_ERROR));
     return true;
 }
 

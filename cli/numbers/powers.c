@@ -7,27 +7,34 @@ enum { LIMBS = 16 };
 
 uint128 powers_of_ten[MAX_POWER - MIN_POWER + 1];
 
+/* The upper word of two that are shifted up together. */
+static uint64_t shifted_up(uint64_t high, uint64_t low, int shift) {
+    return high << shift | low >> 1 >> (63 - shift);
+}
+
 static uint128 leading_bits(const uint64_t *limbs) {
     int top = LIMBS - 1;
     while (top > 2 && !limbs[top])
         top--;
     int shift = __builtin_clzll(limbs[top]);
-    return ((uint128)limbs[top] << 64 | limbs[top - 1]) << shift | (uint128)limbs[top - 2] << shift >> 64;
+    return wide(shifted_up(limbs[top], limbs[top - 1], shift), shifted_up(limbs[top - 1], limbs[top - 2], shift));
 }
 
 static void multiply_by_five(uint64_t *limbs) {
-    uint128 carry = 0;
-    for (int i = 0; i < LIMBS; i++, carry >>= 64) {
-        carry += (uint128)limbs[i] * 5;
-        limbs[i] = (uint64_t)carry;
+    uint64_t carry = 0;
+    for (int i = 0; i < LIMBS; i++) {
+        uint128 product = wide_sum(wide_product(limbs[i], 5), carry);
+        limbs[i] = low_word(product);
+        carry = high_word(product);
     }
 }
 
 static void divide_by_five(uint64_t *limbs) {
-    uint128 rest = 0;
-    for (int i = LIMBS - 1; i >= 0; i--, rest %= 5) {
-        rest = rest << 64 | limbs[i];
-        limbs[i] = (uint64_t)(rest / 5);
+    uint64_t rest = 0;
+    for (int i = LIMBS - 1; i >= 0; i--) {
+        uint64_t upper = rest << 32 | limbs[i] >> 32, lower = upper % 5 << 32 | (uint32_t)limbs[i];
+        limbs[i] = upper / 5 << 32 | lower / 5;
+        rest = lower % 5;
     }
 }
 

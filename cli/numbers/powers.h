@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-__extension__ typedef unsigned __int128 uint128;
+#include "numbers/wide.h"
 
 enum { MIN_POWER = -342, MAX_POWER = 324, MAX_EXACT_POWER = 55 };
 
@@ -21,7 +21,7 @@ static inline int binary_exponent_of_power(int exponent) {
 
 /* The upper 128 bits of a 192-bit product. */
 static inline uint128 multiply_high(uint128 power, uint64_t factor) {
-    return (power >> 64) * factor + ((uint128)(uint64_t)power * factor >> 64);
+    return wide_sum(wide_product(high_word(power), factor), high_word(wide_product(low_word(power), factor)));
 }
 
 #endif

@@ -14,7 +14,7 @@ enum { LOG_OF_TWO = 1262611, LOG_OF_FOUR_THIRDS = 524031, LOG_SHIFT = 22 };
  * A fraction of one unit comes from rounding the power up. */
 static uint64_t scale_to_odd(uint128 power, uint64_t value) {
     uint128 product = multiply_high(power, value);
-    return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
+    return high_word(product) | (low_word(product) > 1);
 }
 
 static short_decimal without_trailing_zeros(uint64_t significand, int exponent) {
@@ -35,7 +35,7 @@ short_decimal shortest_decimal(uint64_t bits, float_layout layout) {
     bool lopsided = fraction == 0 && biased > 1; /* the float below is half as far away as the one above */
 
     int exponent = (binary_exponent * LOG_OF_TWO - lopsided * LOG_OF_FOUR_THIRDS) >> LOG_SHIFT;
-    uint128 power = powers_of_ten[-exponent - MIN_POWER] + (exponent > 0 || -exponent > MAX_EXACT_POWER);
+    uint128 power = wide_sum(powers_of_ten[-exponent - MIN_POWER], exponent > 0 || -exponent > MAX_EXACT_POWER);
     int shift = binary_exponent + binary_exponent_of_power(-exponent) + 1;
 
     /* All three count quarters. The ends belong to the interval only if the significand is even. */

@@ -13,8 +13,8 @@
 
 enum { PROGRAM_BYTES = 4 << 20, THREAD_BYTES = 3 << 19, LEAST_KEY_BYTES = 16 << 10 };
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
+static size_t smaller(size_t a, uint64_t b) {
+    return a < b ? a : (size_t)b;
 }
 
 /* The tightest limit in the file `name` of the group at `path` and of those above it. */
@@ -34,7 +34,8 @@ static size_t limit_along(const char *mount, char *path, const char *name) {
 }
 
 static size_t machine_bytes(void) {
-    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    /* With addresses of 32 bits, a process can use only a part of a machine. */
+    size_t bytes = smaller(SIZE_MAX / 4, (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE));
     FILE *groups = fopen("/proc/self/cgroup", "re");
     for (char line[PATH_MAX]; groups && fgets(line, sizeof line, groups);) {
         line[strcspn(line, "\n")] = '\0';

@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "messages.h"
+#include "system.h"
 
 enum { BLOCK_BYTES = 4096 };
 
@@ -26,35 +24,17 @@ void spill_add_folder(spill *store, const char *folder) {
     store->files[store->file_count++] = (spill_file){.folder = folder, .descriptor = -1};
 }
 
-/* For a file system without O_TMPFILE. Signals wait while the file has its name. */
-static int open_and_unlink(const char *folder) {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%.*s/.cleat-XXXXXX", PATH_MAX, folder);
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int descriptor = mkstemp(path);
-    if (descriptor >= 0)
-        unlink(path);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return descriptor;
-}
-
 static void open_file(spill_file *file) {
-#ifdef O_TMPFILE
-    file->descriptor = open(file->folder, O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
-#endif
-    if (file->descriptor < 0)
-        file->descriptor = open_and_unlink(file->folder);
+    file->descriptor = open_temporary(file->folder);
     if (file->descriptor < 0)
         fail_to("make", file);
-    signal(SIGXFSZ, SIG_IGN);
+    survive_size_limit();
 }
 
 spill_extent spill_reserve(spill *store, uint64_t bytes) {
     if (store->file_count == 0) {
         const char *folder = getenv("TMPDIR");
-        spill_add_folder(store, folder && *folder ? folder : "/tmp");
+        spill_add_folder(store, folder && *folder ? folder : temporary_folder());
     }
     spill_file *file = &store->files[store->turns++ % store->file_count];
     if (file->descriptor < 0)
