@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 set -euo pipefail
-# shellcheck source=scripts/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
+# shellcheck source=scripts/platforms.sh
+source "$(dirname "${BASH_SOURCE[0]}")/platforms.sh"
 
 # run_ctest FOLDER [CTEST OPTION]...
 run_ctest() {
@@ -20,9 +20,9 @@ test_sanitizers() {
     run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
 }
 
-# Builds the library and the command for AArch64, and runs the host sorts' tests in an emulator.
+# Builds the host sorts for AArch64, and runs their tests in an emulator.
 test_neon() {
-    local folder=$BUILD/aarch64 compiler=aarch64-linux-gnu-gcc
+    local folder=$BUILD/neon compiler=aarch64-linux-gnu-gcc
     local emulator=(qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu)
     if [[ $(uname -m) == aarch64 ]]; then
         say "the part \"c\" tests NEON on this machine"
@@ -33,9 +33,20 @@ test_neon() {
         return
     fi
     set_up aarch64
-    configure "$folder" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_C_COMPILER=$compiler \
-        "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${emulator[*]}")" -DCLEAT_BUILD_TESTS=ON
+    ROOT=$ROOT/tests/platforms/neon configure "$folder" -DCMAKE_C_COMPILER=$compiler -DCMAKE_C_FLAGS_RELEASE=-O1 \
+        -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        "-DCMAKE_CROSSCOMPILING_EMULATOR=$(IFS=';' && echo "${emulator[*]}")"
     run_ctest "$folder"
+}
+
+# CLEAT_PLATFORMS can name only some.
+test_platforms() {
+    local platform
+    if [[ $(uname -sm) != "Linux x86_64" ]]; then
+        skip "the other platforms, whose emulators are set up for Linux on x86-64"
+        return
+    fi
+    for platform in ${CLEAT_PLATFORMS:-${PLATFORMS[@]} linux-arm android-aarch64}; do try_platform "$platform"; done
 }
 
 # Of Maven's chatter, only the tests' counts.
@@ -102,7 +113,7 @@ test_spark() {
 
 ordinary=(c sanitizers neon java examples)
 (($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" spark
+[[ $* != --all ]] || set -- "${ordinary[@]}" spark platforms
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done

@@ -1,7 +1,12 @@
-find_path(CLEAT_CMOCKA_INCLUDE cmocka.h REQUIRED)
-find_library(CLEAT_CMOCKA_LIBRARY cmocka REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  include(platforms/Cross.cmake)
+else()
+  find_path(CLEAT_CMOCKA_INCLUDE cmocka.h REQUIRED)
+  find_library(CLEAT_CMOCKA_LIBRARY cmocka REQUIRED)
+endif()
 
-add_library(test_support STATIC support/folder.c support/gates.c support/keys.c support/sorting.c)
+add_library(test_support STATIC $<IF:$<PLATFORM_ID:Windows>,platforms/windows,support>/folder.c
+            support/gates.c support/keys.c support/sorting.c)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(test_support SYSTEM PUBLIC ${CLEAT_CMOCKA_INCLUDE} ${CLEAT_OPENCL_INCLUDE})
 target_link_libraries(test_support PUBLIC cleat_static ${CLEAT_CMOCKA_LIBRARY} Threads::Threads m)
@@ -17,6 +22,9 @@ endfunction()
 # own, and to hand out a binary for ours it compiles every kernel a second time.
 function(cleat_test_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
+  if(CMAKE_CROSSCOMPILING)
+    cleat_adapt_run(${name})
+  endif()
   add_test(NAME ${name} COMMAND ${run_COMMAND})
   set(environment CLEAT_CACHE_DIR=/dev/null/none
                   LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp ${run_ENVIRONMENT})
@@ -38,11 +46,27 @@ function(cleat_oclgrind_run name)
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND FATAL")
 endfunction()
 
+# cleat_wrap_allocations(TARGET FUNCTION...) sends calls of these functions of base/memory.h to the program's own
+# __wrap_FUNCTION. Not every linker can, so a cross build gives the program a copy of that file under other names.
+function(cleat_wrap_allocations target)
+  set(copy "")
+  foreach(name ${ARGN})
+    if(CMAKE_CROSSCOMPILING)
+      string(APPEND copy "#define ${name} __real_${name}\n")
+      target_compile_definitions(${target} PRIVATE __wrap_${name}=${name})
+    else()
+      target_link_options(${target} PRIVATE LINKER:--wrap=${name})
+    endif()
+  endforeach()
+  if(copy)
+    file(CONFIGURE OUTPUT ${target}_memory.c CONTENT "${copy}#include \"base/memory.c\"\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_memory.c)
+  endif()
+endfunction()
+
 # cleat_fail_allocations(TARGET) sends the library's allocations through support/failing_memory.h.
 function(cleat_fail_allocations target)
-  foreach(name allocate allocate_bulk allocate_zeroed reallocate)
-    target_link_options(${target} PRIVATE LINKER:--wrap=cleat_${name})
-  endforeach()
+  cleat_wrap_allocations(${target} cleat_allocate cleat_allocate_bulk cleat_allocate_zeroed cleat_reallocate)
 endfunction()
 
 # cleat_test(NAME SOURCE...) does both, for a program that runs once.
@@ -54,3 +78,6 @@ endfunction()
 foreach(folder base runtime primitives sort text/strings text/match text/codec cli manual)
   add_subdirectory(${folder})
 endforeach()
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(platforms)
+endif()

@@ -144,8 +144,10 @@ typedef struct ordering {
     int direction;
 } ordering;
 
-static int compare_positions(const void *left, const void *right, void *context) {
-    const ordering *by = context;
+/* Each C library has its own qsort_r, or none. */
+static _Thread_local const ordering *by;
+
+static int compare_positions(const void *left, const void *right) {
     size_t i = *(const size_t *)left;
     size_t j = *(const size_t *)right;
     const char *a = by->keys + i * cleat_type_size(by->type);
@@ -159,6 +161,8 @@ size_t *stable_order(const void *keys, size_t count, cleat_type type, unsigned f
     size_t *order = malloc((count + 1) * sizeof *order);
     for (size_t i = 0; i < count; i++)
         order[i] = i;
-    qsort_r(order, count, sizeof *order, compare_positions, &(ordering){keys, type, flags & CLEAT_DESCENDING ? -1 : 1});
+    by = &(ordering){keys, type, flags & CLEAT_DESCENDING ? -1 : 1};
+    qsort(order, count, sizeof *order, compare_positions);
+    by = NULL;
     return order;
 }

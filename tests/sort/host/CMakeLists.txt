@@ -1,14 +1,16 @@
 cleat_test_program(host_sort host_sort_test.c)
-cleat_sort_kernels(test_host_sort emulated BITS 32 64 HEADERS sort/host/emulated.h sort/host/template/quicksort.h
-                   OPTIONS -O1 -Wno-psabi)
-target_compile_definitions(test_host_sort PRIVATE HAS_EMULATION)
+if(NOT CMAKE_CROSSCOMPILING)
+  cleat_sort_kernels(test_host_sort emulated BITS 32 64 HEADERS sort/host/emulated.h sort/host/template/quicksort.h
+                     OPTIONS -O1 -Wno-psabi)
+  target_compile_definitions(test_host_sort PRIVATE HAS_EMULATION)
+endif()
 if(NOT CLEAT_SANITIZE)
   target_compile_definitions(test_host_sort PRIVATE $<$<CONFIG:Release>:FRAMES_ARE_TIGHT>)
 endif()
-target_link_options(test_host_sort PRIVATE LINKER:--wrap=cleat_allocate,--wrap=cleat_allocate_zeroed)
+cleat_wrap_allocations(test_host_sort cleat_allocate cleat_allocate_zeroed)
 
 cleat_test_program(host_stable host_stable_test.c)
-target_link_options(test_host_stable PRIVATE LINKER:--wrap=cleat_allocate_bulk)
+cleat_wrap_allocations(test_host_stable cleat_allocate_bulk)
 
 set(vector_sets avx2 avx512)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")

@@ -1,4 +1,5 @@
 /* test_host_sort portable|neon|avx2|avx512|emulated: the host sort against qsort, between guard pages. */
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -196,7 +197,7 @@ TEST(a_small_stack_is_enough) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
 #ifdef FRAMES_ARE_TIGHT
-    size_t least = (size_t)sysconf(_SC_THREAD_STACK_MIN);
+    size_t least = (size_t)PTHREAD_STACK_MIN;
     size_t stack_bytes = emulated ? 1 << 20 : 48 << 10;
     assert_int_equal(pthread_attr_setstacksize(&attributes, stack_bytes < least ? least : stack_bytes), 0);
 #endif

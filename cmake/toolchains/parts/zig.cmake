@@ -1,0 +1,27 @@
+# Compiles with zig, which is clang with the C libraries of many systems, for the target `zig_target`.
+find_program(CLEAT_ZIG zig REQUIRED)
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CLEAT_ZIG)
+
+# CMake wants each tool to be one word.
+function(zig_tool variable name)
+  set(script ${CMAKE_BINARY_DIR}/zig/${name})
+  list(JOIN ARGN " " options)
+  file(CONFIGURE OUTPUT ${script} CONTENT "#!/bin/sh\nexec '${CLEAT_ZIG}' ${name} ${options} \"$@\"\n" @ONLY)
+  file(CHMOD ${script} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(${variable} ${script} CACHE FILEPATH "")
+endfunction()
+
+# Unless told otherwise it adds run-time checks and debugging information, which on Windows has a file of its own.
+set(options -O2 -g0 -fno-sanitize=undefined)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Windows)
+  list(APPEND options -s)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # With zig, -mavx512f alone does not allow vectors of 512 bits. This alone allows no instruction.
+  list(APPEND options -Xclang -target-feature -Xclang +evex512)
+endif()
+zig_tool(CMAKE_C_COMPILER cc -target ${zig_target} ${options})
+zig_tool(CMAKE_AR ar)
+zig_tool(CMAKE_RANLIB ranlib)
+
+include(${CMAKE_CURRENT_LIST_DIR}/headers.cmake)

@@ -1,0 +1,32 @@
+# Which runs of the tests a cross build makes, in CMAKE_CROSSCOMPILING_EMULATOR. The others say that they were skipped.
+# The target platform_tests builds their programs.
+set(CLEAT_CMOCKA_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/include)
+set(CLEAT_CMOCKA_LIBRARY "")
+add_custom_target(platform_tests DEPENDS cleat_command)
+add_compile_options(-O1)
+
+set(portable_runs
+  accessor error array_portable array_avx2 scan host_sort_portable host_sort_avx2 host_sort_neon host_stable_portable
+  host_stable_avx2 host_stable_neon segments_host sort_schedule string_table match_calls match_memory match_results
+  match_saved codec_calls codec_dictionary codec_memory codec_packing codec_samples codec_table cli_floats cli_scan
+  platform_command)
+set(skipped_cases "")
+if(WIN32)
+  list(APPEND portable_runs windows)
+  list(APPEND skipped_cases lines_come_from_a_pipe_of_any_length)
+  add_compile_options("SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/windows/environment.h")
+else()
+  list(APPEND portable_runs cache cpu memory threads driver_discovery)
+endif()
+
+# Sets `run_COMMAND` and `run_ENVIRONMENT` for cleat_test_run.
+macro(cleat_adapt_run name)
+  list(GET run_COMMAND 0 program)
+  if(NOT ${name} IN_LIST portable_runs)
+    set(run_COMMAND sh -c "echo skipped: only the native build runs this && exit 77")
+  elseif(TARGET ${program})
+    add_dependencies(platform_tests ${program})
+  endif()
+  list(JOIN skipped_cases " " cases)
+  list(APPEND run_ENVIRONMENT "CLEAT_SKIP=${cases}")
+endmacro()
