@@ -8,8 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "draft.h"
 #include "messages.h"
+#include "system.h"
 
 enum { OPTION_REMOVE = FIRST_LONG_OPTION, OPTION_TRAIN, OPTION_RANGE };
 

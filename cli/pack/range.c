@@ -29,6 +29,8 @@ static int read_part(void *context, size_t offset, void *to, size_t bytes) {
 cleat_packed_file *open_packed_file(pack_job *job, uint64_t *packed_bytes) {
     uint64_t start = (uint64_t)start_of(&job->source);
     *packed_bytes = start < job->source.size ? job->source.size - start : 0;
+    if (*packed_bytes != (size_t)*packed_bytes)
+        fail("%s is too large to seek in with addresses of 32 bits; send it through a pipe", job->source.name);
     cleat_accessor source = {.context = job, .read = read_part};
     cleat_packed_file *file = NULL;
     is_sound(job, cleat_packed_file_open(&source, (size_t)*packed_bytes, job->given.dictionary, &file));

@@ -67,6 +67,15 @@ class PortTest(CommandTest):
             file.truncate(5 << 30)
         self.assertEqual(self.match("-a", "-m", "1", "-e", "word", "sparse"), b"word\n")
 
+    def test_a_packed_file_keeps_its_time_and_gives_a_range(self) -> None:
+        text = lines(range(50_000)) + b"\r\n\x1a\0"
+        os.utime(self.folder / self.write("text", text), (1e9, 1e9))
+        self.output_of(self.cleat("pack", "text"))
+        self.assertEqual((self.folder / "text.cleat").stat().st_mtime, 1e9)
+        self.assert_same(self.output_of(self.cleat("unpack", stdin=self.read("text.cleat"))), text)
+        self.assertEqual(self.output_of(self.cleat("unpack", "--range", "200000:9", "text.cleat")), text[200000:200009])
+        self.assertEqual(self.match("-c", "-e", "4999", "text.cleat"), b"15\n")
+
     def test_a_reader_may_leave(self) -> None:
         name = self.write("keys", lines(range(200_000)))
         result = self.shell(f"{' '.join(WORDS)} sort {name} | head -n 1")

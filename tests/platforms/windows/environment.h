@@ -2,6 +2,8 @@
 #ifndef CLEAT_TESTS_WINDOWS_ENVIRONMENT_H
 #define CLEAT_TESTS_WINDOWS_ENVIRONMENT_H
 
+#define PTHREAD_STACK_MIN 0
+
 #define setenv(name, value, overwrite) _putenv_s(name, value)
 #define unsetenv(name)                 _putenv_s(name, "")
 

@@ -24,6 +24,7 @@
 #undef PATH_MAX
 #undef X_OK
 #undef fstat
+#undef lseek
 #undef pthread_atfork
 #undef stat
 
@@ -49,6 +50,8 @@
 #define getenv    cleat_posix_getenv
 #define getline   cleat_posix_getline
 #define isatty    cleat_posix_isatty
+#define lseek     cleat_posix_lseek
+#define lstat     cleat_posix_stat
 #define mkdir     cleat_posix_mkdir
 #define open      cleat_posix_open
 #define openat    cleat_posix_openat
@@ -70,7 +73,7 @@ struct stat {
     uint64_t st_dev, st_ino;
     unsigned st_mode, st_uid, st_gid;
     off_t st_size;
-    struct timespec st_mtim;
+    struct timespec st_atim, st_mtim;
 };
 
 /* A name within a folder has no slash. */
@@ -95,12 +98,9 @@ int fstat(int file, struct stat *about);
 int isatty(int file);
 ssize_t read(int file, void *to, size_t bytes);
 ssize_t write(int file, const void *from, size_t bytes);
-
-/* These move the file's position. */
+off_t lseek(int file, off_t offset, int origin);
 ssize_t pread(int file, void *to, size_t bytes, off_t offset);
 ssize_t pwrite(int file, const void *from, size_t bytes, off_t offset);
-
-/* Sets the present time; `times` must be NULL. */
 int futimens(int file, const struct timespec *times);
 
 char *getenv(const char *name);
