@@ -17,6 +17,8 @@ function(cleat_test_program name)
   target_link_libraries(test_${name} PRIVATE test_support)
 endfunction()
 
+set(CLEAT_TEST_CACHE /dev/null/none CACHE PATH "The tests' program cache, for a driver with none of its own")
+
 # cleat_test_run(NAME COMMAND word... [ENVIRONMENT NAME=value...] [LABELS label...]) registers one run.
 # A run that exits with 77 was skipped. The program cache is off unless a test names a folder: PoCL has a cache of its
 # own, and to hand out a binary for ours it compiles every kernel a second time.
@@ -26,7 +28,7 @@ function(cleat_test_run name)
     cleat_adapt_run(${name})
   endif()
   add_test(NAME ${name} COMMAND ${run_COMMAND})
-  set(environment CLEAT_CACHE_DIR=/dev/null/none
+  set(environment CLEAT_CACHE_DIR=${CLEAT_TEST_CACHE}
                   LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp ${run_ENVIRONMENT})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${run_LABELS}" SKIP_RETURN_CODE 77
                                           TIMEOUT 600)
@@ -35,14 +37,16 @@ endfunction()
 # cleat_oclgrind_run(NAME COMMAND program word... [OPTIONS option...] [ENVIRONMENT NAME=value...]) runs a program on
 # Oclgrind, whose every report, such as of a race or an access out of bounds, fails it.
 find_program(CLEAT_OCLGRIND oclgrind)
+set(CLEAT_OCLGRIND_CHECKS "" CACHE STRING "More checks, such as --uninitialized")
 function(cleat_oclgrind_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;OPTIONS;ENVIRONMENT")
   list(POP_FRONT run_COMMAND program)
-  set(command ${CLEAT_OCLGRIND} --data-races --num-threads 1 ${run_OPTIONS} $<TARGET_FILE:${program}> ${run_COMMAND})
+  set(command ${CLEAT_OCLGRIND} --data-races ${CLEAT_OCLGRIND_CHECKS} --num-threads 1 ${run_OPTIONS} $<TARGET_FILE:${program}> ${run_COMMAND})
   if(NOT CLEAT_OCLGRIND)
     set(command sh -c "echo skipped: Oclgrind is not installed && exit 77")
   endif()
-  cleat_test_run(${name} COMMAND ${command} ENVIRONMENT CLEAT_DEVICE=oclgrind ${run_ENVIRONMENT} LABELS no-sanitizer)
+  cleat_test_run(${name} COMMAND ${command} ENVIRONMENT CLEAT_DEVICE=oclgrind ${run_ENVIRONMENT}
+                 LABELS no-sanitizer oclgrind)
   set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND FATAL")
 endfunction()
 

@@ -5,6 +5,7 @@
 #include <cleat/opencl.h>
 
 #include "sort/stable/trial.h"
+#include "support/gates.h"
 #include "support/sorting.h"
 #include "support/test.h"
 
@@ -185,7 +186,7 @@ int main(void) {
     assert_ok(cleat_engine_queue(opened, &queue));
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-    queue = CL->clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    queue = CL->clCreateCommandQueue(context, device, queue_properties_for_a_failure(opened), NULL);
     assert_ok(cleat_engine_wrap(queue, &engine));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_waits_for_an_unset_user_event),
