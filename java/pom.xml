@@ -24,9 +24,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
-    <cleat.root>${maven.multiModuleProjectDirectory}/..</cleat.root>
+    <!-- As a module sees it. -->
+    <cleat.root>${project.basedir}/../..</cleat.root>
     <!-- CMake's build folder. -->
     <cleat.build>${cleat.root}/build</cleat.build>
+    <cleat.natives>${cleat.build}/natives</cleat.natives>
     <cleat.skipNatives>false</cleat.skipNatives>
     <cleat.generated>${project.build.directory}/generated-sources/templates</cleat.generated>
     <!-- The oldest line that cleat-spark.jar runs on. -->
@@ -71,6 +73,10 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
@@ -107,6 +113,7 @@
                 <!-- Formatted from here too, which takes no download of Spark. -->
                 <include>spark*/src/**/*.java</include>
                 <include>../examples/*/*.java</include>
+                <include>../tests/consumers/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
@@ -153,6 +160,64 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <!-- The modules that users depend on. `install` and `verify` add their sources and Javadoc; `package` does not. -->
+    <profile>
+      <id>published</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <excludeResources>true</excludeResources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- For ./dev package, which has built every platform's natives. -->
+    <profile>
+      <id>dist</id>
+      <properties>
+        <cleat.skipNatives>true</cleat.skipNatives>
+        <cleat.natives>${cleat.build}/cross/natives</cleat.natives>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/dist</directory>
       </build>
     </profile>
 

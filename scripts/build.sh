@@ -32,13 +32,15 @@ build_c() {
 
 maven() { mvn -B --no-transfer-progress -f "$ROOT/java/pom.xml" "$@"; }
 
+jar_name() { if [[ $1 == cleat ]]; then echo cleat.jar; else echo "cleat-$1.jar"; fi; }
+
 # collect_jars MODULE... copies the modules' jars to build/jars.
 collect_jars() {
     local module
     mkdir -p "$BUILD/jars"
     for module; do
         # A program that is running from the old file keeps it.
-        install -m 644 "$ROOT/java/$module"/target/cleat*.jar "$BUILD/jars/"
+        install -m 644 "$ROOT/java/$module/target/$(jar_name "$module")" "$BUILD/jars/"
     done
 }
 

@@ -89,6 +89,32 @@ test_examples() {
     printf '%s\n' 30 -4 1200 7 | ./dev demo - | grep -F -- '-4, 7, 30, 1200'
 }
 
+# on_driver PACKAGE runs the C tests with that package of conda-forge's as the only driver.
+on_driver() {
+    local folder=$BUILD/tools/${1%%=*}
+    if [[ ! -d $folder ]]; then
+        say "installing $1 from conda-forge, in build/tools"
+        micromamba create -q -y -p "$folder" -c conda-forge "$1" >&2
+    fi
+    OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors run_ctest "$BUILD/drivers" --label-exclude oclgrind
+}
+
+test_drivers() {
+    configure "$BUILD/drivers" -DCLEAT_BUILD_TESTS=ON -DCLEAT_TEST_CACHE="$BUILD/cache/cleat" \
+        -DCLEAT_OCLGRIND_CHECKS=--uninitialized
+    run_ctest "$BUILD/drivers" --label-regex oclgrind
+    if has micromamba; then
+        on_driver pocl-cpu=7.1
+        on_driver intel-opencl-rt
+    else
+        skip "a current PoCL and Intel's CPU runtime, which take micromamba"
+    fi
+}
+
+test_consumers() { bash "$ROOT/tests/consumers/run.sh" installed fetched maven; }
+
+test_packages() { bash "$ROOT/tests/consumers/run.sh" packages; }
+
 # The ordinary lint only formats these modules, since compiling them takes Spark.
 test_spark() {
     local program=$BUILD/examples/spark
@@ -111,9 +137,9 @@ test_spark() {
         grep -x "$(grep -ciwFf "$program.words" "$ROOT/LICENSE") lines hold a word"
 }
 
-ordinary=(c sanitizers neon java examples)
+ordinary=(c sanitizers neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" spark platforms
+[[ $* != --all ]] || set -- "${ordinary[@]}" spark platforms packages drivers
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done

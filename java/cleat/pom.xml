@@ -14,7 +14,7 @@
   <build>
     <resources>
       <resource>
-        <directory>${cleat.build}/natives</directory>
+        <directory>${cleat.natives}</directory>
         <targetPath>cleat/native</targetPath>
       </resource>
     </resources>

@@ -19,7 +19,7 @@ LANGUAGES = {
     "xml": (r"<!--.*?-->", ["tests/consumers/**/pom.xml"]),
 }
 # Output, and commands that install, download or take a cluster.
-NOT_RUN = {"", "xml", "json", "text", "console"}
+NOT_RUN = {"", "json", "text", "console"}
 
 
 def bare(code, comments):

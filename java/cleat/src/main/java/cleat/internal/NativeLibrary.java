@@ -1,11 +1,13 @@
 package cleat.internal;
 
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Loads the JNI glue, once for each class loader: from the folder that the property {@code
  * cleat.library.path} names, else from {@code java.library.path}, else from the jar.
  *
- * <p>The JVM never hears of the core library. The system's linker loads it as the glue's
+ * <p>Except on Windows, the JVM never hears of the core library. The system's linker loads it as the glue's
  * dependency, from the glue's folder or not at all if the process has it already, and it stays.
  *
  * <p>This runs while a program starts, so it avoids lambdas and streams, which are slow at first.
@@ -29,8 +31,9 @@ public final class NativeLibrary {
   private static final String GLUE_NAME = "cleat_jni";
   private static final String GLUE = System.mapLibraryName(GLUE_NAME);
   private static final String PLATFORM = platform();
+  private static final boolean WINDOWS = PLATFORM.startsWith("windows");
   private static final String CORE =
-      PLATFORM.startsWith("linux") ? "libcleat.so.0" : System.mapLibraryName("cleat");
+      WINDOWS ? "cleat.dll" : PLATFORM.startsWith("macos") ? "libcleat.0.dylib" : "libcleat.so.0";
 
   private static final @Nullable String PROBLEM = new NativeLibrary().load();
 
@@ -67,8 +70,29 @@ public final class NativeLibrary {
     String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch", "");
     return (system.startsWith("mac") ? "macos" : system.startsWith("windows") ? "windows" : system)
-        + "-"
+        + (system.equals("linux") && runsOnMusl() ? "-musl-" : "-")
         + (processor.equals("amd64") ? "x86_64" : processor);
+  }
+
+  /** By what this process has loaded, since a system may hold both C libraries. */
+  private static boolean runsOnMusl() {
+    try (InputStream maps = new FileInputStream("/proc/self/maps")) {
+      return new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
+    } catch (IOException | SecurityException e) {
+      return false;
+    }
+  }
+
+  /** Windows does not look beside a library for what it needs, but takes what is loaded. */
+  private static void loadGlue(File glue) {
+    if (WINDOWS) {
+      try {
+        System.load(new File(glue.getParentFile(), CORE).getPath());
+      } catch (UnsatisfiedLinkError e) {
+        // Another class loader has it; if it is missing, the glue will say so.
+      }
+    }
+    System.load(glue.getPath());
   }
 
   /** Returns null for success, else the whole story. */
@@ -92,7 +116,7 @@ public final class NativeLibrary {
     }
     File glue = new File(folder, GLUE).getAbsoluteFile();
     try {
-      System.load(glue.getPath());
+      loadGlue(glue);
       return true;
     } catch (UnsatisfiedLinkError e) {
       tried.add(OVERRIDE + ": " + e.getMessage());
@@ -132,7 +156,7 @@ public final class NativeLibrary {
     for (String parent : PrivateFolder.parents()) {
       try (PrivateFolder folder = PrivateFolder.createIn(parent)) {
         copy(core, folder.file(CORE));
-        System.load(copy(glue, folder.file(GLUE)));
+        loadGlue(copy(glue, folder.file(GLUE)));
         return true;
       } catch (IOException | UnsatisfiedLinkError e) {
         tried.add("a copy in " + parent + ": " + e);
@@ -141,11 +165,11 @@ public final class NativeLibrary {
     return false;
   }
 
-  private static String copy(URL from, Path to) throws IOException {
+  private static File copy(URL from, Path to) throws IOException {
     try (InputStream in = from.openStream();
         OutputStream out = new FileOutputStream(to.toFile())) {
       in.transferTo(out);
     }
-    return to.toString();
+    return to.toFile();
   }
 }

@@ -2,6 +2,7 @@ package cleat.internal;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.Set;
 final class PrivateFolder implements AutoCloseable {
   private static final int OTHERS_WRITE = 0022;
   private static final int STICKY = 01000;
+  private static final long LEFTOVER_MILLIS = 60_000;
 
   private final Path path;
   private final List<Path> files = new ArrayList<>();
@@ -44,7 +46,8 @@ final class PrivateFolder implements AutoCloseable {
       throw new IOException(e.getMessage(), e);
     }
     if (!real.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      return new PrivateFolder(Files.createTempDirectory(real, "cleat-"));
+      removeLeftovers(real);
+      return new PrivateFolder(Files.createTempDirectory(real, "cleat-jni-"));
     }
     for (Path step = real; step != null; step = step.getParent()) {
       requireGuarded(step);
@@ -54,6 +57,22 @@ final class PrivateFolder implements AutoCloseable {
         Files.createDirectory(
             real.resolve("cleat-" + Long.toHexString(System.nanoTime())),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))));
+  }
+
+  /**
+   * Windows deletes no library that is loaded, not even at exit, so each start clears up after the
+   * earlier ones. What is still loaded refuses, and what is new may be about to be loaded.
+   */
+  static void removeLeftovers(Path parent) throws IOException {
+    try (DirectoryStream<Path> folders = Files.newDirectoryStream(parent, "cleat-jni-[0-9]*")) {
+      for (Path folder : folders) {
+        if (folder.toFile().lastModified() < System.currentTimeMillis() - LEFTOVER_MILLIS) {
+          folder.resolve("cleat_jni.dll").toFile().delete();
+          folder.resolve("cleat.dll").toFile().delete();
+          folder.toFile().delete();
+        }
+      }
+    }
   }
 
   /** Whoever can rename a folder on the way to ours can put their own in its place. */

@@ -26,6 +26,17 @@ class PrivateFolderTest {
   }
 
   @Test
+  void onlyOldCopiesOfOursAreLeftovers(@TempDir Path parent) throws IOException {
+    for (String name : new String[] {"cleat-jni-1", "cleat-jni-2", "cleat-notes"}) {
+      Path folder = Files.createDirectory(parent.resolve(name));
+      Files.createFile(folder.resolve("cleat.dll"));
+      assertThat(name.endsWith("2") || folder.toFile().setLastModified(1000)).isTrue();
+    }
+    PrivateFolder.removeLeftovers(parent);
+    assertThat(parent.toFile().list()).containsOnly("cleat-jni-2", "cleat-notes");
+  }
+
+  @Test
   void refusesToLiveBelowAFolderInWhichOthersCanRename(@TempDir Path open) throws IOException {
     Path parent = Files.createDirectory(open.resolve("parent"));
     Files.setAttribute(open, "unix:mode", 0777);

@@ -1,0 +1,4 @@
+module consumer {
+  requires cleat;
+  requires jocl;
+}
