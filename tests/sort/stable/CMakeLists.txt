@@ -13,7 +13,8 @@ cleat_test_run(stable_device COMMAND test_stable_device 70000 4 i32 f32 LABELS n
 cleat_test_run(stable_device_items_128 COMMAND test_stable_device 35000 8 u64 i64 f64
                ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=128 LABELS no-sanitizer)
 cleat_test_run(stable_device_items_64 COMMAND test_stable_device 17000 8 u16 i16
-               ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1" LABELS no-sanitizer)
+               ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1"
+               LABELS no-sanitizer)
 cleat_test_run(stable_device_items_1 COMMAND test_stable_device 3000 4 u8 i8
                ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=1)
 
