@@ -35,7 +35,7 @@ static const struct row {
     bool may_wait;      /* a group that has started makes progress whatever the others do */
     shape narrow, wide; /* if keys and values have up to 32 bits, and if not */
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, true, true, {256, 44, 64, 128, 8}, {512, 11, 32, 64, 4}},
+    {CLEAT_VENDOR_NVIDIA, 80, true, true, {512, 22, 64, 64, 4}, {512, 11, 32, 64, 4}},
     {CLEAT_VENDOR_ANY, 0, false, false, {256, 8, 16, 0, 16}, {256, 8, 16, 0, 16}},
 };
 
