@@ -4,19 +4,16 @@ cleat_fake_gpu_test(stable_faults faults_test.c trial.c)
 cleat_test(stable_buffer buffer_test.c trial.c)
 cleat_test_run(stable_buffer_gpu COMMAND test_stable_buffer ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
 
-# Each pair of widths and each group size is another compilation, so the runs share the types out. Runs with a
-# program of their own have no cache, since PoCL would compile it once more for that.
+# Each pair of widths and each group size is another compilation, so the runs share the types out.
 cleat_test_program(stable_device device_test.c trial.c)
-set(no_cache CLEAT_CACHE_DIR=/dev/null/none)
 set(wide_places CLEAT_TUNING=stable.most_narrow=0)
 cleat_test_run(stable_device COMMAND test_stable_device 70000 4 i32 f32 LABELS no-sanitizer)
 cleat_test_run(stable_device_items_128 COMMAND test_stable_device 35000 8 u64 i64 f64
-               ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=128 LABELS no-sanitizer)
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=128 LABELS no-sanitizer)
 cleat_test_run(stable_device_items_64 COMMAND test_stable_device 17000 8 u16 i16
-               ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1"
-               LABELS no-sanitizer)
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64 "${wide_places} stable.chained=1" LABELS no-sanitizer)
 cleat_test_run(stable_device_items_1 COMMAND test_stable_device 3000 4 u8 i8
-               ENVIRONMENT ${no_cache} POCL_MAX_WORK_GROUP_SIZE=1)
+               ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=1)
 
 foreach(bytes 4 8)
   foreach(types "u8;i8" "u16;i16" "u32;i32;f32" "u64;i64;f64")

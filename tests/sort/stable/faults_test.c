@@ -90,18 +90,7 @@ TEST(auto_turns_to_the_host_when_the_gpu_is_lost_or_wrong) {
     trial_close(&run);
 }
 
-TEST(a_second_engine_finds_the_program_in_the_cache) {
-    for (int i = 0; i < 2; i++) {
-        fake_gpu_reset();
-        cleat_engine *engine = open_awake("gpu");
-        assert_sorts_stably(engine, FORMS[0]);
-        cleat_engine_close(engine);
-    }
-    assert_int_equal(fake_gpu_calls(FAKE_COMPILE), 0);
-}
-
 TEST(a_gpu_with_16_kib_of_local_memory_sorts_the_widest_pairs) {
-    setenv("CLEAT_CACHE_DIR", "/dev/null/none", 1); /* saves a compilation; this is the last test */
     fake_gpu_pose.local_bytes = 16 * KIB;
     cleat_engine *engine = open_awake("gpu");
     assert_sorts_stably(engine, (trial){.count = FEW, .type = CLEAT_F64, .value_bytes = 8});
@@ -115,7 +104,6 @@ int main(void) {
         gpu_test(whichever_command_fails_the_pairs_are_as_they_were),
         gpu_test(any_allocation_or_creation_may_fail),
         gpu_test(auto_turns_to_the_host_when_the_gpu_is_lost_or_wrong),
-        gpu_test(a_second_engine_finds_the_program_in_the_cache),
         gpu_test(a_gpu_with_16_kib_of_local_memory_sorts_the_widest_pairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

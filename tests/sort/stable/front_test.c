@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/accessor.h"
+#include "runtime/source.h"
 #include "sort/stable/trial.h"
 #include "support/test.h"
 
@@ -124,6 +125,14 @@ TEST(the_host_has_no_buffers) {
     assert_null(done);
 }
 
+extern const char cleat_stable_planned_source[];
+extern const char cleat_stable_chained_source[];
+
+TEST(the_programs_can_be_cached) {
+    assert_false(cleat_source_reads_files(cleat_stable_planned_source, ""));
+    assert_false(cleat_source_reads_files(cleat_stable_chained_source, ""));
+}
+
 int main(void) {
     assert_ok(cleat_engine_open("host", &host));
     const struct CMUnitTest tests[] = {
@@ -135,6 +144,7 @@ int main(void) {
         cmocka_unit_test(bad_indices_are_refused_and_left_alone),
         cmocka_unit_test(bad_accessors_change_nothing),
         cmocka_unit_test(the_host_has_no_buffers),
+        cmocka_unit_test(the_programs_can_be_cached),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(host);
