@@ -86,6 +86,31 @@ TEST(sorting) {
     assert_holds(buffer, (uint32_t[]){9, 5, 6, 7}, 4);
 }
 
+TEST(sorting_by_key) {
+    double prices[] = {2, 1, 2};
+    char orders[][4] = {"tea", "gum", "jam"};
+    uint32_t ranking[3];
+    size_t count = 3;
+    cleat_argsort(NULL, prices, ranking, count, CLEAT_F64, CLEAT_U32, 0);
+    cleat_sort_by_key(NULL, prices, orders, count, CLEAT_F64, sizeof *orders, CLEAT_DESCENDING);
+    assert_memory_equal(ranking, ((uint32_t[]){1, 0, 2}), sizeof ranking);
+    assert_memory_equal(orders, "tea\0jam\0gum", sizeof orders);
+
+    cleat_engine *engine;
+    cl_command_queue queue = device_queue();
+    cl_mem keys = buffer_of((uint32_t[]){7, 5, 7}, 12);
+    cl_mem payloads = buffer_of((uint32_t[]){30, 20, 10}, 12);
+    cl_event filled = marker();
+    cl_event sorted;
+    cleat_engine_wrap(queue, &engine);
+    cleat_sort_by_key_buffer(engine, keys, 0, payloads, 0, count, CLEAT_U32, 4, 0, 1, &filled, &sorted);
+    settle(filled);
+    settle(sorted);
+    cleat_engine_close(engine);
+    assert_holds(keys, (uint32_t[]){5, 7, 7}, 3);
+    assert_holds(payloads, (uint32_t[]){20, 30, 10}, 3);
+}
+
 TEST(segments_on_the_host) {
     float values[] = {3, 1, 2, 9, 7};
     int32_t offsets[] = {0, 3, 3, 5};
@@ -192,6 +217,7 @@ int main(void) {
         cmocka_unit_test(readme),
         cmocka_unit_test(engines),
         cmocka_unit_test(sorting),
+        cmocka_unit_test(sorting_by_key),
         cmocka_unit_test(segments_on_the_host),
         cmocka_unit_test(segments_in_a_buffer),
         cmocka_unit_test(scans),
