@@ -10,7 +10,7 @@ else()
 endif()
 
 enable_language(CXX)
-foreach(name sort_command match_command)
+foreach(name sort_command match_command codec_command)
   add_executable(bench_${name} ${name}.cc)
   target_compile_features(bench_${name} PRIVATE cxx_std_17)
   target_link_libraries(bench_${name} PRIVATE cleat)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./dev bench codec [gpu] [host]
+# ./dev bench codec [gpu] [host] [command]
 set -euo pipefail
 # shellcheck source=scripts/build.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../build.sh"
@@ -36,13 +36,28 @@ bench_host() {
     run_benchmark codec_host "$INPUTS"
 }
 
+bench_command() {
+    if [[ ${CLEAT_BUNDLE-} ]] && ! { has zstd && has lz4; }; then
+        say "skipped: the command beside zstd and lz4, which are not installed"
+        return
+    fi
+    if has micromamba; then
+        install_peers
+    else
+        need zstd has zstd
+        need lz4 has lz4
+        set_up
+    fi
+    PATH=$BUILD/codec-peers/bin:$PATH run_benchmark codec_command "$INPUTS"
+}
+
 bench_gpu() {
     if has_gpu; then run_benchmark codec_gpu "$INPUTS"; else say "skipped: the codec on a GPU, as there is none"; fi
 }
 
-(($#)) || set -- gpu host
+(($#)) || set -- gpu host command
 for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench codec has no part \"$part\"; it has gpu and host"
+    declare -F "bench_$part" >/dev/null || fail "bench codec has no part \"$part\"; it has gpu, host and command"
 done
 need g++ has "${CXX:-c++}"
 set_up c

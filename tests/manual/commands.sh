@@ -54,3 +54,25 @@ tail() { cat "$2"; }
     cleat match -f probes.txt --save probes.dict
 } | expect Ada src/main.c:2:calloc Ada 4 Ada 3 Grace
 cleat match -f probes.dict letters.txt | expect Ada
+
+seq -f 'ERROR %09.0f' 70000 | tee app.log >original.log
+{
+    cleat pack app.log
+    cleat unpack -l app.log.cleat
+} | grep -F ' 1120000 '
+cleat unpack app.log.cleat --range 1M:4K | cmp - <(seq -f 'ERROR %09.0f' 65537 65792)
+cleat match -c -e ERROR app.log.cleat | expect 70000
+: >app.log
+cleat unpack -f app.log.cleat
+cmp app.log original.log
+tar -cf - src | cleat pack >src.tar.cleat
+tar -I 'cleat pack' -tf src.tar.cleat | expect src/ src/main.c
+
+mkdir samples
+seq -f '{"order":%.0f}' 900 >samples/a.json
+echo '{"order":1234}' >order.json
+cleat pack --train samples/*.json -o orders.dict
+cleat pack -D orders.dict order.json
+cleat unpack -D orders.dict -c order.json.cleat | cmp - order.json
+cleat pack --dict names.txt letters.txt
+cleat unpack -c letters.txt.cleat | expect Ada nobody

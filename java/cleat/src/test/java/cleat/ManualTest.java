@@ -9,14 +9,19 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's snippets, word for word, with what they take for granted and what they claim. */
 class ManualTest {
@@ -243,5 +248,37 @@ class ManualTest {
       queue.read(results, lengths);
       assertThat(lengths).containsExactly(2, 3);
     }
+  }
+
+  @Test
+  void packing(@TempDir Path folder) throws IOException {
+    byte[] bytes = bytesOf("she sells sea shells; ".repeat(9000));
+    Path path = folder.resolve("text.cleat");
+    byte[] page;
+    byte[] packed = Codec.pack(bytes);
+    byte[] back = Codec.unpack(packed, 1 << 30);
+
+    try (OutputStream out = new PackOutputStream(Files.newOutputStream(path))) {
+      out.write(bytes);
+    }
+    try (PackedFile file = PackedFile.open(path)) {
+      page = file.read(100_000, 4096);
+    }
+    assertThat(back).isEqualTo(bytes);
+    assertThat(page).isEqualTo(Arrays.copyOfRange(bytes, 100_000, 104_096));
+
+    long count;
+    try (CLContext cl = Devices.contextOrSkip();
+        StringTable words = StringTable.of(List.of("she"));
+        WordMatcher matcher = WordMatcher.of(words)) {
+      CLCommandQueue queue = cl.createQueue();
+      try (Engine engine = Engine.wrap(queue)) {
+        Packer packer = Codec.packer().on(engine);
+        CLBuffer text = cl.createBuffer(packer.unpackedSize(packed));
+        packer.unpack(cl.upload(packed), packed.length, text);
+        count = matcher.on(engine).count(text, MatchMode.ALL);
+      }
+    }
+    assertThat(count).isEqualTo(18_000);
   }
 }
