@@ -72,6 +72,7 @@ const char *container_kind(const char *head, size_t size) {
         {"BZh91AY", "compressed with bzip2"},
         {"PK\x03\x04", "a zip archive, such as .npz or .xlsx"},
         {CLEAT_PACKED_MAGIC, "compressed with cleat pack"},
+        {CLEAT_PACK_DICTIONARY_MAGIC, "a dictionary that cleat pack saved"},
         {"PAR1", "a Parquet file"},
     };
     for (size_t i = 0; i < sizeof CONTAINERS / sizeof *CONTAINERS; i++) {

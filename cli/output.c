@@ -77,6 +77,16 @@ bool output_find(output *sink, const char *path) {
     return sink->descriptor >= 0;
 }
 
+bool output_find_in_place(output *sink, const char *path) {
+    *sink = (output){.name = path, .descriptor = -1, .draft_flags = DRAFT_FLUSH | DRAFT_REPLACE};
+    set_target(sink, 0, path, strlen(path));
+    sink->target_exists = lstat(path, &sink->old) == 0;
+    if (!sink->target_exists)
+        return errno == ENOENT;
+    errno = EISDIR;
+    return !S_ISDIR(sink->old.st_mode);
+}
+
 bool output_start_draft(output *sink, const struct stat *model) {
     sink->descriptor = draft_open(sink->target, model || !sink->target_exists ? model : &sink->old);
     return sink->descriptor >= 0;

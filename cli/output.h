@@ -26,6 +26,9 @@ void output_open(output *sink, const char *path);
 bool output_find(output *sink, const char *path);
 bool output_start_draft(output *sink, const struct stat *model);
 
+/* As output_find, for a name that the user did not give: a link or a device there is replaced, not written through. */
+bool output_find_in_place(output *sink, const char *path);
+
 bool output_replaces(const output *sink, const struct stat *file);
 
 /* If the reader has gone away, exits quietly with 0. */

@@ -56,7 +56,8 @@ static bool may_write(const pack_job *job, char **paths, size_t path_count) {
 /* Opens the output for these inputs, with the mode and owner of `model` unless that is NULL. */
 static bool open_output(pack_job *job, const char *path, char **paths, size_t path_count, const struct stat *model) {
     output *sink = &job->sink;
-    if (!output_find(sink, path)) {
+    bool is_derived = !job->request.output_path && strcmp(path, "-") != 0;
+    if (!(is_derived ? output_find_in_place(sink, path) : output_find(sink, path))) {
         notice("cannot write to %s: %s", sink->name, strerror(errno));
         return false;
     }

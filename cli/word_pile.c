@@ -96,12 +96,11 @@ padded_words add_cleaned_list(word_pile *pile, buffer *list, const char *name) {
 }
 
 bool is_saved(const buffer *file, const char *magic) {
-    if (container_kind(file->bytes, file->size))
-        return false;
     size_t length = strlen(magic), wrong = 0;
     for (size_t i = 0; i < length && i < file->size; i++)
         wrong += file->bytes[i] != magic[i];
     if (file->size <= length)
         return file->size >= length / 2 && wrong == 0;
-    return wrong == 0 || (wrong == 1 && memchr(file->bytes, '\0', file->size));
+    return wrong == 0 ||
+           (wrong == 1 && memchr(file->bytes, '\0', file->size) && !container_kind(file->bytes, file->size));
 }

@@ -69,7 +69,7 @@ static int deliver_selected(void *context, const void *bytes, size_t count) {
 
 static bool is_foreign(const pack_job *job, size_t size) {
     const char *kind = container_kind(job->piece.bytes, size);
-    if (!kind || *job->piece.bytes == *CLEAT_PACKED_MAGIC)
+    if (!kind || kind == container_kind(CLEAT_PACKED_MAGIC, strlen(CLEAT_PACKED_MAGIC)))
         return false;
     notice("%s is not packed data: it is %s", job->source.name, kind);
     return true;

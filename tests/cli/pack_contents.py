@@ -116,6 +116,8 @@ class Dictionaries(PackTest):
         saved = self.pack("--train", "-c", stdin=TEXT)
         for damaged in [flipped(saved, 2), flipped(saved, 500), saved[:-1], saved[:5]]:
             self.assert_refused(self.cleat("pack", "--dict", self.write("dict", damaged)), "dict: ")
+        for arguments in [["match", "-f"], ["unpack", "-c"], ["sort"]]:
+            self.assert_refused(self.cleat(*arguments, self.write("dict", saved)), "a dictionary that cleat pack saved")
         self.assert_refused(self.cleat("pack", "--train", "-o", "empty"), "nothing to train on")
         self.assertEqual(self.files(), ["dict"])
 

@@ -41,6 +41,17 @@ class Names(PackTest):
         self.unpack("-fkq", "a.cleat")
         self.assertEqual(self.read("a"), b"new")
 
+    def test_a_link_where_the_output_belongs_is_replaced_and_not_followed(self) -> None:
+        self.write("other", b"other")
+        for name, target in [("a", "other"), ("b", "missing")]:
+            os.symlink(target, self.folder / f"{name}.cleat")
+            self.assert_refused(self.cleat("pack", self.write(name, b"text")), "already exists")
+            self.pack("-f", name)
+            self.assertEqual(self.unpack("-c", f"{name}.cleat"), b"text")
+        self.assertEqual((self.files(), self.read("other")), (["a", "a.cleat", "b", "b.cleat", "other"], b"other"))
+        os.mkdir(self.folder / "other.cleat")
+        self.assert_refused(self.cleat("pack", "-f", "other"), "Is a directory")
+
     def test_an_input_is_never_the_output(self) -> None:
         self.write("a", b"text")
         self.write("words", b"word\n")
