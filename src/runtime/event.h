@@ -9,8 +9,13 @@ static inline cl_int cleat_await(cl_event event) {
     if (!event)
         return CL_SUCCESS;
     cl_int code = CL->clWaitForEvents(1, &event);
-    cl_int outcome = CL_COMPLETE;
+    cl_int outcome = CL_QUEUED;
     CL->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
+    /* A wait can fail for want of memory, while its command goes on to use the host's. */
+    cl_command_queue queue = NULL;
+    if (code != CL_SUCCESS && outcome > CL_COMPLETE &&
+        CL->clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL) == CL_SUCCESS)
+        CL->clFinish(queue);
     return outcome < 0 ? outcome : code;
 }
 
