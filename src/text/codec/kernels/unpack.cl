@@ -62,14 +62,14 @@ INLINE uint take_length(uint4 *entry, uint code, codec_call call) {
 }
 
 /* The two words that hold four codes from `first`, or if the payload ends before them, any two. */
-INLINE uint2 load_quad(global const uchar *payload, uint words, uint first, uint code_bits) {
+INLINE uint2 load_codes(global const uchar *payload, uint words, uint first, uint code_bits) {
     uint index = first * code_bits / 32;
     return (uint2)(load_passing_word(payload, min(index, words - 1)),
                    load_passing_word(payload, min(index + 1, words - 1)));
 }
 
-INLINE uint code_in(uint2 quad, uint first, uint index, uint code_bits) {
-    return (uint)(as_ulong(quad) >> (first * code_bits % 32 + index * code_bits)) & ((1 << code_bits) - 1);
+INLINE uint code_in(uint2 packed, uint first, uint index, uint code_bits) {
+    return (uint)(as_ulong(packed) >> (first * code_bits % 32 + index * code_bits)) & ((1 << code_bits) - 1);
 }
 
 INLINE uint shifted_in(uint low, uint high, uint bits) {
@@ -126,17 +126,17 @@ INLINE uint spell_codes(local tile_space *space, global uchar *to, uint room, gl
                         uint payload_bytes, global const uchar *table, codec_call call) {
     uint count = payload_bytes * 8 / call.code_bits, words = words_for(payload_bytes), done = 0;
     local uint *stage = (local uint *)space->stage;
-    uint2 quad = count ? load_quad(payload, words, ITEM * ITEM_CODES, call.code_bits) : (uint2)0;
+    uint2 packed = count ? load_codes(payload, words, ITEM * ITEM_CODES, call.code_bits) : (uint2)0;
 
     for (uint tile = 0; tile < count; tile += TILE_CODES) {
         uint first = tile + ITEM * ITEM_CODES, codes[ITEM_CODES], lengths[ITEM_CODES], bytes = 0;
         uint4 tokens[ITEM_CODES];
         UNROLL for (uint i = 0; i < ITEM_CODES; i++) {
-            uint code = code_in(quad, first, i, call.code_bits);
+            uint code = code_in(packed, first, i, call.code_bits);
             codes[i] = first + i < count ? min(code, call.tokens) : call.tokens;
             tokens[i] = fetch_entry(table, codes[i], call);
         }
-        quad = load_quad(payload, words, first + TILE_CODES, call.code_bits);
+        packed = load_codes(payload, words, first + TILE_CODES, call.code_bits);
         UNROLL for (uint i = 0; i < ITEM_CODES; i++) bytes += lengths[i] = take_length(&tokens[i], codes[i], call);
 
         uint skew = ((uint)(uintptr_t)to + done) % 16, begun = 0;
