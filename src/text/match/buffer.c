@@ -3,6 +3,7 @@
 
 #include "runtime/driver.h"
 #include "runtime/engine.h"
+#include "runtime/require.h"
 #include "text/match/device/device_match.h"
 #include "text/match/search.h"
 
@@ -34,7 +35,9 @@ static cleat_status check_matches(const cleat_device *device, const cleat_buffer
     if (buffers->capacity > held / sizeof(cleat_match))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "a capacity of %zu runs past the matches' buffer, which holds %zu",
                           buffers->capacity, held / sizeof(cleat_match));
-    return CLEAT_OK;
+    return cleat_require_buffers_apart(
+        "text", (cleat_buffer_range){buffers->text, buffers->offset, buffers->bytes, 1}, "matches",
+        (cleat_buffer_range){buffers->matches, 0, buffers->capacity, sizeof(cleat_match)});
 }
 
 typedef struct outputs {

@@ -145,6 +145,19 @@ TEST(a_buffer_that_does_not_suit_is_refused) {
     cleat_engine_close(engine);
 }
 
+TEST(matches_may_not_overwrite_the_text_through_a_sub_buffer) {
+    cleat_engine *engine;
+    cl_mem whole;
+    open_gpu(&engine);
+    assert_ok(cleat_buffer_create(engine, NULL, 200, &whole));
+    cl_mem start = CL->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 100}, NULL);
+    assert_fails(find_to(engine, whole, 95, 105, start, 4), CLEAT_ERROR_ARGUMENT, "overlap");
+    assert_ok(find_to(engine, whole, 96, 104, start, 4));
+    cleat_buffer_release(start);
+    cleat_buffer_release(whole);
+    cleat_engine_close(engine);
+}
+
 int main(void) {
     require_fake_gpu();
     make_input();
@@ -154,6 +167,8 @@ int main(void) {
         gpu_test(a_named_gpu_reports_any_failing_command_and_recovers),
         gpu_test(a_stream_that_has_failed_takes_no_more),
         gpu_test(a_buffer_that_does_not_suit_is_refused),
+        /* The fake GPU does not count the reference of a new sub-buffer. */
+        cmocka_unit_test_setup(matches_may_not_overwrite_the_text_through_a_sub_buffer, reset_gpu),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_matcher_close(matcher);
