@@ -34,7 +34,21 @@ static bool may_map(const cleat_transfer *transfer) {
     return !(transfer->device->traits.type & CL_DEVICE_TYPE_CPU);
 }
 
+/* The driver would say only CL_INVALID_OPERATION. */
+static cleat_status require_host_access(const cleat_transfer *transfer, bool writes) {
+    cl_mem_flags flags = 0;
+    if (transfer->bytes)
+        CL->clGetMemObjectInfo(transfer->buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    if (!(flags & (CL_MEM_HOST_NO_ACCESS | (writes ? CL_MEM_HOST_READ_ONLY : CL_MEM_HOST_WRITE_ONLY))))
+        return CLEAT_OK;
+    return cleat_fail(CLEAT_ERROR_ARGUMENT, "the host may not %s the buffer; create it without a CL_MEM_HOST_ flag",
+                      writes ? "write" : "read");
+}
+
 cleat_status cleat_upload_memory(cleat_transfer transfer, const void *from) {
+    cleat_status status = require_host_access(&transfer, true);
+    if (status != CLEAT_OK)
+        return status;
     cleat_accessor host = cleat_accessor_of((void *)from);
     transfer.host = &host;
     if (transfer.bytes == 0 || (transfer.bytes >= MIN_STAGED_BYTES && may_map(&transfer)))
@@ -46,6 +60,9 @@ cleat_status cleat_upload_memory(cleat_transfer transfer, const void *from) {
 }
 
 cleat_status cleat_download_memory(cleat_transfer transfer, void *to) {
+    cleat_status status = require_host_access(&transfer, false);
+    if (status != CLEAT_OK)
+        return status;
     cleat_accessor host = cleat_accessor_of(to);
     transfer.host = &host;
     if (transfer.bytes == 0 || (transfer.bytes >= MIN_STAGED_BYTES && may_map(&transfer)))
@@ -182,15 +199,17 @@ static cleat_status await_turn(const cleat_transfer *transfer, cl_uint wait_coun
     return cleat_check(code, "wait for the commands before the copy");
 }
 
-static cleat_status prepare_accessor(cleat_engine *engine, cleat_transfer *transfer, bool has_function,
-                                     cl_uint wait_count, const cl_event *wait) {
-    if (!has_function)
+static cleat_status prepare_accessor(cleat_engine *engine, cleat_transfer *transfer, bool writes, cl_uint wait_count,
+                                     const cl_event *wait) {
+    if (!transfer->host || (writes ? !transfer->host->read : !transfer->host->write))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the accessor, or the function of it that the copy needs, is NULL");
     if (!transfer->host->enter != !transfer->host->leave)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the accessor needs both enter and leave, or neither");
     if (wait_count && !wait)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "wait is NULL, with a wait_count of %u", wait_count);
     cleat_status status = prepare(engine, transfer);
+    if (status == CLEAT_OK)
+        status = require_host_access(transfer, writes);
     return status == CLEAT_OK ? await_turn(transfer, wait_count, wait) : status;
 }
 
@@ -198,7 +217,7 @@ cleat_status cleat_buffer_write_accessor(cleat_engine *engine, cl_command_queue 
                                          const cleat_accessor *from, size_t bytes, cl_uint wait_count,
                                          const cl_event *wait) {
     cleat_transfer transfer = {.queue = queue, .buffer = buffer, .offset = offset, .bytes = bytes, .host = from};
-    cleat_status status = prepare_accessor(engine, &transfer, from && from->read, wait_count, wait);
+    cleat_status status = prepare_accessor(engine, &transfer, true, wait_count, wait);
     if (status != CLEAT_OK)
         return status;
     return may_map(&transfer) ? cleat_upload(&transfer) : cleat_upload_staged(&transfer);
@@ -208,7 +227,7 @@ cleat_status cleat_buffer_read_accessor(cleat_engine *engine, cl_command_queue q
                                         const cleat_accessor *to, size_t bytes, cl_uint wait_count,
                                         const cl_event *wait) {
     cleat_transfer transfer = {.queue = queue, .buffer = buffer, .offset = offset, .bytes = bytes, .host = to};
-    cleat_status status = prepare_accessor(engine, &transfer, to && to->write, wait_count, wait);
+    cleat_status status = prepare_accessor(engine, &transfer, false, wait_count, wait);
     if (status != CLEAT_OK)
         return status;
     return may_map(&transfer) ? cleat_download(&transfer) : cleat_download_staged(&transfer);

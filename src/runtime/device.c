@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "runtime/driver.h"
+#include "runtime/fitness.h"
 #include "runtime/pool.h"
 
 enum { MAX_DIMENSIONS = 16 };
@@ -74,10 +75,11 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
         traits->max_group_items = items[0];
     traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
+    traits->predates_1_2 = cleat_predates_1_2(id);
+    traits->shortfall = cleat_shortfall_of(id);
     traits->needs_cancelled_events = is_old_pocl(id);
     if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
-        traits->architecture = 10 * number_or_zero(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                               number_or_zero(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+        traits->architecture = cleat_nvidia_architecture(id);
     return cleat_check(code, "read the device's properties");
 }
 

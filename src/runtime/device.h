@@ -13,11 +13,13 @@ typedef struct cleat_traits {
     char name[128];
     cl_device_type type;
     cl_uint vendor_id;     /* PCI: 0x10de is NVIDIA */
-    unsigned architecture; /* NVIDIA's compute capability, 90 for 9.0; 0 where unknown */
+    unsigned architecture; /* on NVIDIA's driver the compute capability, 90 for 9.0; else 0 */
     unsigned compute_units;
     size_t max_group_items; /* in one dimension */
     uint64_t local_bytes, memory_bytes, max_allocation_bytes;
     bool shares_host_memory, has_doubles;
+    bool predates_1_2; /* see fitness.h, for the next too */
+    const char *shortfall;
     bool needs_cancelled_events; /* see cleat_chain */
 } cleat_traits;
 

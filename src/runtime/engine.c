@@ -205,7 +205,7 @@ static cleat_status wake(cleat_engine *engine) {
     return status;
 }
 
-cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device) {
+static cleat_status find_device(cleat_engine *engine, cleat_device **device) {
     if (engine->kind == CLEAT_ENGINE_HOST)
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "the host engine has no OpenCL device; open or wrap one");
     cleat_status status = cleat_driver_claim();
@@ -216,6 +216,16 @@ cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device) {
     }
     *device = status == CLEAT_OK ? engine->device : NULL;
     return status;
+}
+
+cleat_status cleat_engine_device(cleat_engine *engine, cleat_device **device) {
+    cleat_status status = find_device(engine, device);
+    if (status != CLEAT_OK || !(*device)->traits.predates_1_2)
+        return status;
+    const char *name = (*device)->traits.name;
+    *device = NULL;
+    return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%s lacks OpenCL 1.2; install a newer driver, or choose another device",
+                      name);
 }
 
 bool cleat_engine_worth_waking(cleat_engine *engine, uint64_t saving_ns) {
@@ -232,7 +242,7 @@ cleat_status cleat_engine_queue(cleat_engine *engine, cl_command_queue *queue) {
     cleat_device *device = NULL;
     cleat_status status = cleat_engine_resolve(&engine);
     if (status == CLEAT_OK)
-        status = cleat_engine_device(engine, &device);
+        status = find_device(engine, &device); /* the caller may have uses for an old one */
     *queue = device ? device->queue : NULL;
     return status;
 }

@@ -81,6 +81,9 @@ static cleat_status build_once(cleat_kernel_set *set, const cleat_device *device
 
 cleat_status cleat_kernel_set_build(const cleat_device *device, const cleat_kernel_recipe *recipe,
                                     cleat_kernel_set **set) {
+    if (device->traits.shortfall)
+        return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%s %s, so Cleat's kernels cannot run on it", device->traits.name,
+                          device->traits.shortfall);
     cleat_kernel_set *made = cleat_allocate(sizeof *made);
     if (!made)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for kernels");

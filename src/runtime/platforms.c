@@ -11,6 +11,7 @@
 #include "runtime/dispatch.h"
 #include "runtime/driver.h"
 #include "runtime/driver_list.h"
+#include "runtime/fitness.h"
 #include "runtime/fork_guard.h"
 #include "runtime/problems.h"
 #include "runtime/signals.h"
@@ -68,6 +69,7 @@ static void describe(cleat_found_device *device) {
     cl_bool unified = CL_FALSE;
     CL->clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
     device->discrete = !unified;
+    device->falls_short = cleat_shortfall_of(id) != NULL;
 }
 
 static void add_device(const cleat_driver *driver, cl_platform_id platform, cl_device_id id) {

@@ -13,6 +13,7 @@ typedef struct cleat_found_device {
     cl_device_type type;
     cl_uint vendor_id;
     bool discrete;
+    bool falls_short; /* of what Cleat's kernels need */
     cleat_device_info info;
 } cleat_found_device;
 

@@ -28,6 +28,8 @@ static bool contains(const char *text, const char *part) {
     return false;
 }
 
+enum { BEST_FIT = 4 };
+
 /* How well a device fits; 0 for not at all. */
 static int fit(const cleat_found_device *device, const char *selector) {
     const cleat_device_info *info = &device->info;
@@ -42,11 +44,21 @@ static int fit(const cleat_found_device *device, const char *selector) {
     return contains(info->platform, selector);
 }
 
+/* Two drivers may offer one GPU, as Mesa's old and new ones do. Among a kind, a device that falls short comes last; for
+ * a name it only loses a tie. */
+static int rank(const cleat_found_device *device, const char *selector) {
+    int doubled = 2 * fit(device, selector);
+    if (!doubled || device->falls_short)
+        return doubled;
+    bool is_kind = equals(selector, "gpu") || equals(selector, "opencl-cpu") || equals(selector, "opencl");
+    return doubled + (is_kind ? 2 * BEST_FIT : 1);
+}
+
 /* Counts from 1, as an index does; 0 if none fits. */
 static size_t best_fit(cleat_device_list list, const char *selector) {
     size_t best = 0;
     for (size_t i = 0; i < list.count; i++)
-        if (fit(&list.devices[i], selector) > (best ? fit(&list.devices[best - 1], selector) : 0))
+        if (rank(&list.devices[i], selector) > (best ? rank(&list.devices[best - 1], selector) : 0))
             best = i + 1;
     return best;
 }

@@ -2,6 +2,7 @@ add_subdirectory(drivers)
 
 cleat_test(cache cache_test.c)
 target_compile_definitions(test_cache PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+cleat_test(fitness fitness_test.c)
 cleat_test(janitor janitor_test.c)
 cleat_test(no_gpu no_gpu_test.c)
 cleat_test(pending_map pending_map_test.c)

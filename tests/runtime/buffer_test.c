@@ -158,6 +158,39 @@ TEST(a_failed_event_stops_the_copy) {
     cleat_engine_close(engine);
 }
 
+TEST(a_buffer_that_shuts_the_host_out_is_refused_by_name) {
+    cleat_engine *engine;
+    cl_context context = open_gpu(&engine)->context;
+    cleat_accessor host = cleat_accessor_of(received);
+    cl_mem readable = CL->clCreateBuffer(context, CL_MEM_HOST_READ_ONLY, 8, NULL, NULL);
+    cl_mem closed = CL->clCreateBuffer(context, CL_MEM_HOST_NO_ACCESS, 8, NULL, NULL);
+    cleat_status refused = CLEAT_ERROR_ARGUMENT;
+    assert_ok(cleat_buffer_read(engine, readable, 0, received, 8));
+    assert_fails(cleat_buffer_write(engine, readable, 0, sent, 8), refused, "may not write");
+    assert_fails(cleat_buffer_write_accessor(engine, NULL, readable, 0, &host, 8, 0, NULL), refused, "may not write");
+    assert_fails(cleat_buffer_read(engine, closed, 0, received, 8), refused, "may not read");
+    assert_fails(cleat_buffer_read_accessor(engine, NULL, closed, 0, &host, 8, 0, NULL), refused, "may not read");
+    cleat_buffer_release(closed);
+    cleat_buffer_release(readable);
+    cleat_engine_close(engine);
+}
+
+TEST(a_device_that_falls_short_does_what_it_can_and_names_the_rest) {
+    cleat_engine *engine;
+    cleat_traits *traits = &open_gpu(&engine)->traits;
+    cl_mem buffer, second;
+    cl_command_queue queue;
+    traits->shortfall = "has no compiler";
+    assert_ok(cleat_buffer_create(engine, sent, 8, &buffer));
+    assert_fails(cleat_sort_buffer(engine, buffer, 0, 2, CLEAT_I32, 0, 0, NULL, NULL), CLEAT_ERROR_UNSUPPORTED,
+                 FAKE_GPU_NAME " has no compiler");
+    traits->predates_1_2 = true;
+    assert_fails(cleat_buffer_create(engine, NULL, 8, &second), CLEAT_ERROR_UNSUPPORTED, "lacks OpenCL 1.2");
+    assert_ok(cleat_engine_queue(engine, &queue));
+    cleat_buffer_release(buffer);
+    cleat_engine_close(engine);
+}
+
 int main(void) {
     require_fake_gpu();
     for (size_t i = 0; i < LARGE_BYTES; i++)
@@ -169,6 +202,8 @@ int main(void) {
         gpu_test(misuse_and_failures_are_named),
         gpu_test(an_accessor_is_read_only_after_earlier_commands_and_the_wait_list),
         gpu_test(a_failed_event_stops_the_copy),
+        gpu_test(a_buffer_that_shuts_the_host_out_is_refused_by_name),
+        gpu_test(a_device_that_falls_short_does_what_it_can_and_names_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

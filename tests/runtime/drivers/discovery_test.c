@@ -93,6 +93,19 @@ TEST(selectors_go_by_kind_index_and_name) {
     assert_int_equal(cleat_device_at(3)->kind, CLEAT_DEVICE_OPENCL_CPU);
 }
 
+TEST(a_device_that_is_too_old_is_chosen_last_or_by_its_name) {
+    use_drivers(FAKE("old") ":" FAKE("pocl.fake") ":" FAKE("integrated"));
+    assert_selects_fake("gpu", "integrated");
+    assert_selects_fake("fake", "cpu");
+    assert_selects_fake("fake old", "old");
+}
+
+TEST(any_device_that_works_comes_before_a_gpu_that_is_too_old) {
+    use_drivers(FAKE("old") ":" FAKE("pocl.fake"));
+    assert_selects_fake("opencl", "cpu");
+    assert_selects_fake("gpu", "old");
+}
+
 TEST(an_unknown_device_lists_the_choices) {
     use_drivers(FAKE("discrete"));
     cl_device_id device;
@@ -206,6 +219,8 @@ int main(void) {
         cmocka_unit_test(gpu_wakes_no_cpu_driver_and_moves_no_index),
         cmocka_unit_test(a_missing_gpu_wakes_no_cpu_driver_either),
         cmocka_unit_test(selectors_go_by_kind_index_and_name),
+        cmocka_unit_test(a_device_that_is_too_old_is_chosen_last_or_by_its_name),
+        cmocka_unit_test(any_device_that_works_comes_before_a_gpu_that_is_too_old),
         cmocka_unit_test(an_unknown_device_lists_the_choices),
         cmocka_unit_test(bad_drivers_are_skipped_and_reported),
         cmocka_unit_test(a_driver_named_twice_is_listed_once),
