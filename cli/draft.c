@@ -9,6 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #include "system.h"
 
@@ -69,8 +72,9 @@ int draft_open(const char *target, const struct stat *old) {
 
 /* Where the system cannot refuse an existing target in the same step, it is looked for first. */
 static int rename_unless_taken(const char *target) {
-#ifdef RENAME_NOREPLACE
-    if (renameat2(AT_FDCWD, draft_path, AT_FDCWD, target, RENAME_NOREPLACE) == 0)
+#if defined(RENAME_NOREPLACE) && defined(SYS_renameat2)
+    /* glibc has the function only since 2.28. */
+    if (syscall(SYS_renameat2, AT_FDCWD, draft_path, AT_FDCWD, target, RENAME_NOREPLACE) == 0)
         return 0;
 #endif
     if (lstat(target, &(struct stat){0}) != 0)

@@ -40,13 +40,13 @@ static void prepare_console(void) {
         SetConsoleMode(screen, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
-/* Windows' shells leave wildcards to the program. */
+/* The C library could expand wildcards, but would do so in a word to search for too. */
 void prepare_process(int *argc, char ***argv) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         _setmode(stream, _O_BINARY);
     prepare_console();
     wchar_t **words, **environment;
-    if (__wgetmainargs(argc, &words, &environment, true, &(int){0}) != 0 ||
+    if (__wgetmainargs(argc, &words, &environment, false, &(int){0}) != 0 ||
         !(*argv = calloc((size_t)*argc + 1, sizeof **argv)))
         fail("memory ran out");
     for (int i = 0; i < *argc; i++)

@@ -78,7 +78,9 @@ oldest_glibc() {
 }
 
 start_wine() {
-    export WINEPREFIX=$BUILD/tools/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe= LC_ALL=C.UTF-8
+    export WINEPREFIX=$BUILD/tools/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+    # A test's own OpenCL.dll goes before Wine's, which leads to this machine's drivers.
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;opencl=n,b'
     [[ -d $WINEPREFIX ]] || quietly wine wineboot --init
     # Else each run would start Wine's services, and wait for them to let go of its output.
     wineserver --persistent=60 &>/dev/null || true
@@ -93,7 +95,7 @@ run_platform() {
     build_platform "$1" cleat platform_tests
     [[ $1 != windows-* ]] || start_wine
     ctest --test-dir "$BUILD/cross/$1" --parallel "$(nproc)" --output-on-failure --no-tests=error |
-        grep -vE '^ *Start +[0-9]+:|\*\*\*Skipped'
+        grep -vE '^ *Start +[0-9]+:|\(Skipped\)$|did not run:'
 }
 
 # run_java PLATFORM JAVA WORD... runs tests/platforms/Natives.java on that platform's natives.

@@ -6,6 +6,12 @@
 
 #include "numbers/decimal.h"
 
+/* Not every C library that Windows programs meet rounds correctly, but MinGW's own does. */
+#ifdef __MINGW32__
+#define strtod __mingw_strtod
+#define strtof __mingw_strtof
+#endif
+
 typedef enum float_fit {
     FLOAT_FAITHFUL,    /* the text is the float's shortest form, or the float rounded to as many digits */
     FLOAT_ROUNDED,     /* the text has digits that the float loses */

@@ -73,6 +73,11 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
 
     if (items[0] < traits->max_group_items)
         traits->max_group_items = items[0];
+    /* A process of 32 bits cannot name more. */
+    if (traits->memory_bytes >= SIZE_MAX)
+        traits->memory_bytes = SIZE_MAX;
+    if (traits->max_allocation_bytes >= SIZE_MAX)
+        traits->max_allocation_bytes = SIZE_MAX;
     traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
     traits->predates_1_2 = cleat_predates_1_2(id);

@@ -12,11 +12,17 @@ set(portable_runs
   platform_command)
 set(skipped_cases "")
 if(WIN32)
-  list(APPEND portable_runs windows)
+  # Wine's OpenCL.dll leads to PoCL.
+  list(APPEND portable_runs windows sort_front match_device codec_device_calls manual)
   list(APPEND skipped_cases lines_come_from_a_pipe_of_any_length)
   add_compile_options("SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/windows/environment.h")
 else()
   list(APPEND portable_runs cache cpu memory threads driver_discovery)
+endif()
+if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
+  # It ignores madvise, and cannot start a thread after a fork.
+  list(APPEND skipped_cases bulk_memory_is_aligned_and_large_blocks_go_back_to_the_system
+       the_child_of_a_fork_gets_new_threads)
 endif()
 
 # Sets `run_COMMAND` and `run_ENVIRONMENT` for cleat_test_run.

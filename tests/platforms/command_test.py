@@ -81,12 +81,6 @@ class PortTest(CommandTest):
         result = self.shell(f"{' '.join(WORDS)} sort {name} | head -n 1")
         self.assertEqual(self.output_of(result), b"0\n")
 
-    @unittest.skipUnless(IS_WINDOWS, "elsewhere the shell expands wildcards")
-    def test_wildcards_are_expanded(self) -> None:
-        self.write("a.log", b"x\n")
-        self.write("b.log", b"x\nx\n")
-        self.assertEqual(self.match("-c", "-e", "x", "*.log"), b"a.log:1\nb.log:2\n")
-
 
 if __name__ == "__main__":
     unittest.main()
