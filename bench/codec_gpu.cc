@@ -19,7 +19,7 @@ constexpr int RESIDENT_RUNS = 9, HOST_RUNS = 3, UNPACK_GB_PER_S = 300, PACK_GB_P
 struct Bench {
     cleat_engine *gpu, *host;
     std::string name, text, packed, copy;
-    size_t packed_bytes = 0;
+    size_t once_bytes = 0, packed_bytes = 0;
     cleat_pack_dictionary *dictionary = nullptr;
     cl_mem input = nullptr, output = nullptr;
 };
@@ -30,6 +30,7 @@ void load(Bench &on, const std::string &path) {
     std::string once = file.str();
     require(!once.empty(), "cannot read " + path);
     require_ok(cleat_pack_dictionary_train(on.host, nullptr, once.data(), once.size(), 16, &on.dictionary));
+    on.once_bytes = once.size();
     on.text.reserve(2 * LEAST_TEXT_BYTES);
     for (on.text.clear(); on.text.size() < LEAST_TEXT_BYTES;)
         on.text += once;
@@ -65,8 +66,8 @@ void require_copy(const Bench &on, size_t bytes, const std::string &expected, si
             "the GPU's bytes differ from the host's");
 }
 
-cleat_status pack_on_host(Bench &on, const cleat_pack_dictionary *dictionary) {
-    return cleat_pack(on.host, dictionary, 0, on.text.data(), on.text.size(), on.packed.data(), on.packed.size(),
+cleat_status pack_on_host(Bench &on, const cleat_pack_dictionary *dictionary, size_t bytes) {
+    return cleat_pack(on.host, dictionary, 0, on.text.data(), bytes, on.packed.data(), on.packed.size(),
                       &on.packed_bytes);
 }
 
@@ -86,7 +87,7 @@ void measure_pack(Bench &on, KernelTimer *timer) {
             on.name, {{"parse_strands", on.text.size() + bytes}, {"seal_blocks", 2 * bytes}}, [] {}, pack);
 }
 
-void measure_unpack(Bench &on, KernelTimer *timer) {
+void measure_unpack(Bench &on, const char *work, KernelTimer *timer) {
     size_t bytes = 0;
     auto unpack = [&](cleat_engine *engine) {
         return cleat_unpack_buffer(engine, nullptr, on.input, 0, on.packed_bytes, on.output, 0, on.text.size(), &bytes);
@@ -95,7 +96,7 @@ void measure_unpack(Bench &on, KernelTimer *timer) {
     Times times = repeat(RESIDENT_RUNS, on.gpu, unpack);
     require_ok(cleat_buffer_read(on.gpu, on.output, 0, on.copy.data(), bytes));
     require_copy(on, bytes, on.text, on.text.size());
-    report_resident(on, "unpack", times, UNPACK_GB_PER_S);
+    report_resident(on, work, times, UNPACK_GB_PER_S);
     if (timer)
         timer->report_shares(
             on.name, {{"unpack_blocks", on.packed_bytes + bytes}}, [] {}, unpack);
@@ -122,16 +123,27 @@ void measure_from_host_memory(Bench &on) {
     });
 }
 
-/* English is unpacked as the default settings pack it, and the others as their ready dictionary does. */
+/* An executable gets a new dictionary every few MB, so that training on all its copies would take a long time. */
+void pack_as_joined_files(Bench &on) {
+    require_ok(pack_on_host(on, nullptr, on.once_bytes));
+    size_t file_bytes = on.packed_bytes;
+    for (size_t done = on.once_bytes; done < on.text.size(); done += on.once_bytes, on.packed_bytes += file_bytes)
+        std::memcpy(&on.packed[on.packed_bytes], on.packed.data(), file_bytes);
+}
+
 void measure(Bench &on, KernelTimer &timer) {
     bool is_english = on.name == "english";
-    require_ok(pack_on_host(on, on.dictionary));
+    require_ok(pack_on_host(on, on.dictionary, on.text.size()));
     measure_pack(on, is_english ? &timer : nullptr);
-    if (is_english) {
+    if (is_english)
         measure_from_host_memory(on);
-        require_ok(pack_on_host(on, nullptr));
+    if (on.name == "executable") {
+        measure_unpack(on, "unpack with one dictionary", nullptr);
+        pack_as_joined_files(on);
+    } else {
+        require_ok(pack_on_host(on, nullptr, on.text.size()));
     }
-    measure_unpack(on, is_english ? &timer : nullptr);
+    measure_unpack(on, "unpack, default settings", is_english ? &timer : nullptr);
 }
 
 } // namespace

@@ -10,8 +10,8 @@
 #include "text/codec/host/host_codec.h"
 
 /* The model's constants are measured on the machines of docs/performance.md. */
-static const double HOST_PACK_NS_PER_BYTE = 2.0, HOST_UNPACK_NS_PER_BYTE = 0.4;
-static const double GPU_PACK_FIXED_NS = 600e3, GPU_UNPACK_FIXED_NS = 400e3;
+static const double HOST_PACK_NS_PER_BYTE = 1.8, HOST_UNPACK_NS_PER_BYTE = 0.2;
+static const double GPU_FIXED_NS = 400e3;
 static const double MOVED_FOR_A_BYTE = 1.4; /* text goes one way, and its codes the other */
 
 /* How much sooner a warm GPU would finish than the host. Negative if later. */
@@ -19,7 +19,7 @@ static double saving_ns(cleat_codec_work work, unsigned threads) {
     double speed_up = cleat_speed_up(threads);
     double host = (work.packs ? HOST_PACK_NS_PER_BYTE : HOST_UNPACK_NS_PER_BYTE) / speed_up;
     double gpu = MOVED_FOR_A_BYTE * cleat_transfer_ns_per_byte(speed_up);
-    return (double)work.bytes * (host - gpu) - (work.packs ? GPU_PACK_FIXED_NS : GPU_UNPACK_FIXED_NS);
+    return (double)work.bytes * (host - gpu) - GPU_FIXED_NS;
 }
 
 /* A block that is coded, and a short one that stays raw. */

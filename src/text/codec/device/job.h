@@ -7,6 +7,8 @@
 #include "runtime/pool.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/device/tuning.h"
+#include "text/codec/layout.h"
+
 #include "text/codec/kernels/call.h"
 
 typedef struct cleat_codec_job {

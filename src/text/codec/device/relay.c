@@ -6,8 +6,7 @@
 #include "runtime/buffer.h"
 #include "runtime/driver.h"
 #include "runtime/pool.h"
-#include "text/codec/device/device_codec.h"
-#include "text/codec/device/tuning.h"
+#include "text/codec/device/job.h"
 
 typedef struct piece {
     size_t first, count; /* of the run's blocks */
@@ -119,6 +118,16 @@ static cleat_status take_steps(relay *all) {
     return status;
 }
 
+/* A piece that left too little for its scratch would have the pool free and allocate that anew each time. */
+static cleat_status try_scratch(const relay *all) {
+    size_t blocks = cleat_min(all->piece_blocks, cleat_codec_tuning_for(all->device).pack_blocks);
+    cleat_block *scratch;
+    cleat_status status =
+        cleat_pool_take(all->device->memory, blocks * CODEC_SCRATCH_BYTES_FOR_A_BLOCK, NULL, &scratch);
+    cleat_pool_give(all->device->memory, scratch, NULL);
+    return status;
+}
+
 /* Goes on from `done_blocks`. Each block of memory has room for a piece, packed or not. */
 static cleat_status relay_pieces(relay *all) {
     cleat_pool *pool = all->device->memory;
@@ -128,6 +137,8 @@ static cleat_status relay_pieces(relay *all) {
     all->output = all->current.input = all->next.input = NULL;
     for (size_t i = 0; i < count && status == CLEAT_OK; i++)
         status = cleat_pool_take(pool, cleat_blocks_bound(all->piece_blocks * CLEAT_BLOCK_BYTES), NULL, held[i]);
+    if (status == CLEAT_OK && all->pack && all->pack->dictionary)
+        status = try_scratch(all);
     if (status == CLEAT_OK)
         status = take_steps(all);
     for (size_t i = 0; i < 3; i++)
@@ -137,7 +148,9 @@ static cleat_status relay_pieces(relay *all) {
 
 static cleat_status relay_run(relay *all) {
     cleat_device *device = all->device;
-    size_t pieces = cleat_divide_up(all->blocks, cleat_codec_tuning_for(device).relay_blocks);
+    size_t most_blocks = cleat_codec_tuning_for(device).relay_blocks;
+    /* A stream's runs are one piece long, and are halved so that they overlap too. */
+    size_t pieces = cleat_max(cleat_divide_up(all->blocks, most_blocks), all->blocks > (most_blocks + 1) / 2 ? 2 : 1);
     cl_command_queue second_queue = NULL;
     cleat_status status = pieces > 1 && all->threads > 1 ? cleat_device_new_queue(device, &second_queue) : CLEAT_OK;
     if (status != CLEAT_OK)

@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/tuning.h"
 #include "runtime/pool.h"
-#include "text/codec/kernels/call.h"
+#include "text/codec/device/job.h"
 
 /* The local memory that unpacking takes, at most. */
 enum { GROUP_LOCAL_BYTES = 1024, ITEM_LOCAL_BYTES = CODEC_ITEM_CODES * CLEAT_TOKEN_BYTES + 5 };
@@ -14,7 +14,7 @@ static const struct {
     unsigned least_architecture;
     cleat_codec_tuning tuning;
 } ROWS[] = {
-    {CLEAT_VENDOR_NVIDIA, 80, {256, 1024, 1, "-cl-nv-maxrregcount=64", 256, 16384, 2112, 512, true}},
+    {CLEAT_VENDOR_NVIDIA, 80, {256, 1024, 1, "-cl-nv-maxrregcount=64", 256, 16384, 2112, 1024, true}},
     {CLEAT_VENDOR_ANY, 0, {128, 128, 16, "", 128, 2048, 512, 256, false}},
 };
 

@@ -1,4 +1,5 @@
-/* What the host and the codec's kernels agree on.
+/* What the host and the codec's kernels agree on. Both compile it after layout.h, as a source that names another
+ * file is kept out of the program cache.
  *
  * Every kernel works on a run of blocks (run.h), and takes four buffers: its output, its input, the `brief` that the
  * host uploads for the run, and scratch. Places in the brief count 32-bit words. */
@@ -8,10 +9,7 @@
 #ifdef __OPENCL_VERSION__
 typedef ulong codec_u64;
 #else
-#include <stdint.h>
-
-#include "text/codec/layout.h"
-typedef uint64_t codec_u64;
+typedef unsigned long long codec_u64;
 #endif
 
 enum {

@@ -2,6 +2,7 @@
 #include "twin.h"
 
 #include "runtime/fake_gpu/fixture.h"
+#include "runtime/source.h"
 
 static blob prose, packed;
 static cleat_pack_dictionary *trained;
@@ -120,6 +121,13 @@ TEST(auto_does_not_trust_a_gpu_that_skips_a_kernel) {
     }
 }
 
+TEST(the_programs_can_be_cached) {
+    extern const char cleat_unpack_source[], cleat_parse_source[], cleat_seal_source[];
+    const char *sources[] = {cleat_unpack_source, cleat_parse_source, cleat_seal_source};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_false(cleat_source_reads_files(sources[i], ""));
+}
+
 int main(void) {
     require_fake_gpu();
     setenv("CLEAT_DEVICE", "host", 1);
@@ -131,6 +139,7 @@ int main(void) {
         gpu_test(input_larger_than_the_device_or_its_cap_goes_in_pieces),
         gpu_test(auto_takes_the_gpu_where_it_pays_and_the_host_where_it_fails),
         gpu_test(auto_does_not_trust_a_gpu_that_skips_a_kernel),
+        cmocka_unit_test(the_programs_can_be_cached),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_pack_dictionary_close(trained);
