@@ -279,7 +279,8 @@ static bool shrink_now(void *pool) {
 void cleat_pool_set_limit(cleat_pool *pool, size_t bytes) {
     pthread_mutex_lock(&pool->lock);
     pool->limit = bytes;
-    make_room(pool, 0);
+    size_t lent = pool->held_bytes - pool->spare_bytes;
+    free_spares(pool, bytes > lent ? bytes - lent : 0, UINT64_MAX);
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -109,6 +109,16 @@ TEST(the_limit_frees_idle_blocks_before_it_refuses) {
     cleat_engine_close(engine);
 }
 
+TEST(a_limit_below_what_is_lent_frees_every_idle_block) {
+    cleat_device *device = open_gpu(&engine);
+    cleat_block *lent = take(device->memory, 2 * MIB, NULL);
+    use_once(device->memory, 4 * MIB);
+    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_DEVICE_BYTES, MIB));
+    assert_int_equal(cleat_pool_held_bytes(device->memory), lent->bytes);
+    cleat_pool_give(device->memory, lent, NULL);
+    cleat_engine_close(engine);
+}
+
 TEST(a_hopeless_request_frees_nothing) {
     fake_gpu_pose.max_allocation_bytes = 16 * MIB;
     cleat_device *device = open_gpu(&engine);
@@ -178,6 +188,7 @@ int main(void) {
         gpu_test(a_pending_block_goes_only_to_its_own_in_order_queue),
         gpu_test(a_block_whose_work_failed_is_not_lent_again),
         gpu_test(the_limit_frees_idle_blocks_before_it_refuses),
+        gpu_test(a_limit_below_what_is_lent_frees_every_idle_block),
         gpu_test(a_hopeless_request_frees_nothing),
         gpu_test(a_full_device_gets_its_idle_blocks_back),
         gpu_test(only_old_idle_blocks_are_shrunk_away),
