@@ -1,7 +1,9 @@
 #include "text/match/host/scanner.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/arithmetic.h"
 #include "base/error.h"
@@ -28,8 +30,9 @@ struct cleat_scanner {
 
     /* Most searches never need the automaton, so it is built only once walks have overspent by its price. */
     _Atomic int64_t credit;
-    pthread_mutex_t lock;
-    cleat_automaton *automaton;
+    _Atomic(cleat_automaton *) automaton;
+    pthread_mutex_t building;
+    pid_t process; /* that made the scanner */
 };
 
 static cleat_sieve_kind choose_sieve(const cleat_dictionary *dictionary, cleat_isa isa) {
@@ -68,8 +71,11 @@ cleat_status cleat_scanner_create(const cleat_dictionary *dictionary, cleat_scan
     cleat_scanner *made = *scanner = cleat_allocate(sizeof *made);
     if (!made)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a matcher");
-    *made = (cleat_scanner){
-        .dictionary = dictionary, .plan = plan, .credit = plan.automaton_price, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (cleat_scanner){.dictionary = dictionary,
+                            .plan = plan,
+                            .credit = plan.automaton_price,
+                            .building = PTHREAD_MUTEX_INITIALIZER,
+                            .process = getpid()};
     for (cleat_border border = 0; border < CLEAT_BORDER_KINDS; border++)
         for (unsigned byte = 0; byte < 256; byte++)
             made->passes[border][byte] = cleat_border_passes(border, (uint8_t)byte);
@@ -84,7 +90,7 @@ void cleat_scanner_free(cleat_scanner *scanner) {
     free(scanner->sieve.table);
     cleat_walker_destroy(&scanner->walker);
     cleat_automaton_free(scanner->automaton);
-    pthread_mutex_destroy(&scanner->lock);
+    pthread_mutex_destroy(&scanner->building);
     free(scanner);
 }
 
@@ -125,11 +131,22 @@ static cleat_status sieve_and_walk(cleat_pass *pass, bool first_in_line, cleat_h
     return CLEAT_OK;
 }
 
+/* The lock only spares threads from building one each. The child of a fork may have got it held, and does without. */
+static cleat_status build_automaton(cleat_scanner *scanner) {
+    bool locks = scanner->process == getpid();
+    if (locks)
+        pthread_mutex_lock(&scanner->building);
+    cleat_automaton *made = NULL, *none = NULL;
+    cleat_status status = scanner->automaton ? CLEAT_OK : cleat_automaton_create(scanner->dictionary, &made);
+    if (status == CLEAT_OK && !atomic_compare_exchange_strong(&scanner->automaton, &none, made))
+        cleat_automaton_free(made);
+    if (locks)
+        pthread_mutex_unlock(&scanner->building);
+    return status;
+}
+
 static cleat_status run_automaton(cleat_scanner *scanner, const cleat_pass *pass, cleat_hit_list *list, size_t from) {
-    pthread_mutex_lock(&scanner->lock);
-    cleat_status status =
-        scanner->automaton ? CLEAT_OK : cleat_automaton_create(scanner->dictionary, &scanner->automaton);
-    pthread_mutex_unlock(&scanner->lock);
+    cleat_status status = scanner->automaton ? CLEAT_OK : build_automaton(scanner);
     if (status == CLEAT_OK)
         status = reserve(list, pass->chunk->starts - from);
     if (status != CLEAT_OK)
