@@ -17,9 +17,17 @@ typedef struct notice {
     char text[];
 } notice;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t posted = PTHREAD_COND_INITIALIZER, handled = PTHREAD_COND_INITIALIZER;
-static notice *first, **last = &first;
+/* A driver may call back, or still be returning, after a class loader has gone, so the code that it calls must stay.
+ * Each loader has its own copy of the glue; all use the board of the oldest copy, so that only that one stays. */
+typedef struct board {
+    pthread_mutex_t lock;
+    pthread_cond_t posted, handled;
+    notice *first, **last;
+    jlong next_token;
+    void (*functions[5])(void);
+} board;
+
+static board own, *shared;
 
 /* A lost notice would leave a transfer waiting for ever, so this waits for memory. */
 static notice *new_notice(void *token, size_t text_bytes) {
@@ -35,13 +43,13 @@ static void post(notice *news, const void *a, jlong b, jlong c) {
     news->values[0] = glue_handle(a);
     news->values[1] = b;
     news->values[2] = c;
-    pthread_mutex_lock(&lock);
-    *last = news;
-    last = &news->next;
-    pthread_cond_signal(&posted);
+    pthread_mutex_lock(&own.lock);
+    *own.last = news;
+    own.last = &news->next;
+    pthread_cond_broadcast(&own.posted);
     while (awaited && !news->handled)
-        pthread_cond_wait(&handled, &lock);
-    pthread_mutex_unlock(&lock);
+        pthread_cond_wait(&own.handled, &own.lock);
+    pthread_mutex_unlock(&own.lock);
     if (awaited)
         free(news);
 }
@@ -76,37 +84,72 @@ static void CL_CALLBACK on_native_kernel(void *arguments) {
     post(new_notice(token, 0), arguments, 0, 0);
 }
 
-/* A driver may call, or still be returning from, one of these after the class loader has gone. */
-static void stay_loaded(void) {
+static board own = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                    .posted = PTHREAD_COND_INITIALIZER,
+                    .handled = PTHREAD_COND_INITIALIZER,
+                    .last = &own.first,
+                    .next_token = 2,
+                    .functions = {(void (*)(void))on_event, (void (*)(void))on_object, (void (*)(void))on_context_error,
+                                  (void (*)(void))on_svm_free, (void (*)(void))on_native_kernel}};
+
+/* The number changes with the layout of a board, a notice or a token. */
+JNIEXPORT board *const cleat_jni_board_1 = &own;
+
+static board *pin_board_of(const char *library) {
+    void *handle = dlopen(library, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    board *const *found = handle ? dlsym(handle, "cleat_jni_board_1") : NULL;
+    return found ? *found : NULL;
+}
+
+/* Given a bare name, dlopen finds the oldest library that has it. */
+static board *find_board(void) {
     Dl_info self;
-    if (dladdr(&lock, &self))
-        dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    if (!dladdr(&own, &self))
+        return &own;
+    const char *name = self.dli_fname + strlen(self.dli_fname);
+    while (name > self.dli_fname && !strchr("/\\", name[-1]))
+        name--;
+    board *found = pin_board_of(name);
+    found = found ? found : pin_board_of(self.dli_fname);
+    return found ? found : &own;
+}
+
+OPENCL_NATIVE(jlong, Callbacks_reserveTokens, jlong count) {
+    shared = shared ? shared : find_board();
+    pthread_mutex_lock(&shared->lock);
+    jlong first_token = shared->next_token;
+    shared->next_token += count;
+    pthread_mutex_unlock(&shared->lock);
+    return first_token;
 }
 
 OPENCL_NATIVE(jlong, Callbacks_function, jint index) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, stay_loaded);
-    const uintptr_t functions[] = {(uintptr_t)on_event, (uintptr_t)on_object, (uintptr_t)on_context_error,
-                                   (uintptr_t)on_svm_free, (uintptr_t)on_native_kernel};
-    return (jlong)functions[index];
+    return (jlong)(uintptr_t)shared->functions[index];
 }
 
-OPENCL_NATIVE(jlong, Callbacks_nextNotice, jint timeout_ms) {
+static notice *take_notice(jlong first_token, jlong count) {
+    notice **link = &shared->first;
+    while (*link && (uint64_t)(*link)->token - (uint64_t)first_token >= (uint64_t)count)
+        link = &(*link)->next;
+    notice *news = *link;
+    if (news && !(*link = news->next))
+        shared->last = link;
+    return news;
+}
+
+OPENCL_NATIVE(jlong, Callbacks_nextNotice, jlong first_token, jlong count, jint timeout_ms) {
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     long nanoseconds = deadline.tv_nsec + timeout_ms * 1000000L;
     deadline.tv_sec += nanoseconds / 1000000000;
     deadline.tv_nsec = nanoseconds % 1000000000;
 
-    pthread_mutex_lock(&lock);
-    while (!first && pthread_cond_timedwait(&posted, &lock, &deadline) == 0)
+    pthread_mutex_lock(&shared->lock);
+    notice *news;
+    while (!(news = take_notice(first_token, count)) &&
+           pthread_cond_timedwait(&shared->posted, &shared->lock, &deadline) == 0)
         continue;
-    notice *news = first;
-    if (news) {
-        first = news->next;
-        last = first ? last : &first;
-    }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&shared->lock);
     return glue_handle(news);
 }
 
@@ -116,8 +159,8 @@ OPENCL_NATIVE(void, Callbacks_dismiss, jlong address) {
         free(news);
         return;
     }
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&shared->lock);
     news->handled = true;
-    pthread_cond_broadcast(&handled);
-    pthread_mutex_unlock(&lock);
+    pthread_cond_broadcast(&shared->handled);
+    pthread_mutex_unlock(&shared->lock);
 }

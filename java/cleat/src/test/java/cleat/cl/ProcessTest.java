@@ -3,9 +3,11 @@ package cleat.cl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import cleat.ChildJvm;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +75,7 @@ final class ProcessTest {
 
   static final class Host {
     public static void main(String[] args) throws Exception {
-      for (int round = 0; round < 2; round++) {
+      for (int round = 0; round < 3; round++) {
         WeakReference<ClassLoader> loader = runGuest();
         for (int i = 0; i < 300 && loader.get() != null; i++) {
           System.gc();
@@ -81,6 +83,17 @@ final class ProcessTest {
         }
         System.out.println(loader.get() == null ? "dropped" : "kept");
       }
+      for (int i = 0; i < 300 && copiesOfTheGlue() > 1; i++) {
+        System.gc();
+        Thread.sleep(50);
+      }
+      System.out.println("copies of the glue: " + copiesOfTheGlue());
+    }
+
+    private static long copiesOfTheGlue() throws IOException {
+      return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+          .filter(line -> line.contains("libcleat_jni") && line.contains("r-xp"))
+          .count();
     }
 
     private static WeakReference<ClassLoader> runGuest() throws Exception {
@@ -103,7 +116,9 @@ final class ProcessTest {
 
   @Test
   void aClassLoaderThatHasUsedCallbacksCanBeDropped() throws Exception {
-    assertThat(child().run(Host.class)).contains("dropped").doesNotContain("kept");
+    assertThat(child().run(Host.class))
+        .contains("dropped", "copies of the glue: 1")
+        .doesNotContain("kept");
   }
 
   /** Closes kernels, their copies and their queues while their launches wait. */

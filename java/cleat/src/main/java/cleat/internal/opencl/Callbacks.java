@@ -3,7 +3,6 @@ package cleat.internal.opencl;
 import cleat.internal.NativeLibrary;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -37,6 +36,10 @@ public final class Callbacks {
     NativeLibrary.isAvailable();
   }
 
+  // Each class loader has a range of tokens, which tells its notices from those of others.
+  private static final long TOKENS = 1L << 40;
+  private static final long FIRST_TOKEN = reserveTokens(TOKENS);
+
   /** For clSetEventCallback: the event and its status. */
   public static final long EVENT = function(0);
 
@@ -60,9 +63,7 @@ public final class Callbacks {
 
   private static final Map<Long, Entry> ENTRIES = new HashMap<>();
 
-  /** Random, as the glue may still get notices that were meant for an earlier class loader. */
-  private static long lastToken = ThreadLocalRandom.current().nextLong(1L << 60) << 1;
-
+  private static long lastToken;
   private static boolean fetching;
 
   private Callbacks() {}
@@ -71,9 +72,9 @@ public final class Callbacks {
   public static long register(Mode mode, Handler handler) {
     synchronized (ENTRIES) {
       startFetching();
-      lastToken += 2;
+      lastToken = (lastToken + 2) % TOKENS;
       boolean awaited = mode == Mode.AWAITED || mode == Mode.AWAITED_REPEATED;
-      long token = lastToken | (awaited ? AWAITED_BIT : 0);
+      long token = (FIRST_TOKEN + lastToken) | (awaited ? AWAITED_BIT : 0);
       ENTRIES.put(token, new Entry(mode, handler));
       return token;
     }
@@ -99,7 +100,7 @@ public final class Callbacks {
   private static void fetch() {
     long lastBusy = System.nanoTime();
     while (true) {
-      long notice = nextNotice(POLL_MS);
+      long notice = nextNotice(FIRST_TOKEN, TOKENS, POLL_MS);
       if (notice != 0) {
         UserCode.runGuarded(() -> deliver(notice));
       }
@@ -142,10 +143,12 @@ public final class Callbacks {
     }
   }
 
+  private static native long reserveTokens(long count);
+
   private static native long function(int index);
 
   /** The oldest notice: a token and three values. 0 if none comes in time. */
-  private static native long nextNotice(int timeoutMs);
+  private static native long nextNotice(long firstToken, long count, int timeoutMs);
 
   /** Frees a notice, or lets the driver's thread go on. */
   private static native void dismiss(long notice);
