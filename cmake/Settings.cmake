@@ -23,3 +23,15 @@ if(CLEAT_SANITIZE)
   add_compile_options(-fsanitize=${CLEAT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=${CLEAT_SANITIZE})
 endif()
+
+# For the generated vector code. Its plain loops count on being vectorised, which GCC does unasked only at -O3.
+# Instrumented, that compiles slowly; and no fuzzer reaches this code, which would take minutes a file.
+if(CLEAT_SANITIZE MATCHES fuzzer)
+  set(CLEAT_VECTOR_OPTIONS -O0 -g0 -fno-sanitize=all)
+elseif(CLEAT_SANITIZE MATCHES thread)
+  set(CLEAT_VECTOR_OPTIONS -O0)
+elseif(CLEAT_SANITIZE)
+  set(CLEAT_VECTOR_OPTIONS -O1)
+else()
+  set(CLEAT_VECTOR_OPTIONS -ftree-vectorize)
+endif()

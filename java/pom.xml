@@ -18,6 +18,7 @@
     <module>jocl</module>
     <module>bench</module>
     <module>demo</module>
+    <module>soak</module>
   </modules>
 
   <properties>

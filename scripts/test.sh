@@ -20,6 +20,17 @@ test_sanitizers() {
     run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
 }
 
+test_races() {
+    local folder=$BUILD/races
+    # Unoptimised, it builds in seconds.
+    configure "$folder" -DCLEAT_BUILD_TESTS=ON -DCLEAT_SANITIZE=thread -DCMAKE_BUILD_TYPE=None
+    quietly cmake --build "$folder" --target test_sharing
+    # Older releases of ThreadSanitizer cannot start where addresses are as random as on recent kernels.
+    local fixed_addresses=(setarch -R)
+    setarch -R true 2>/dev/null || fixed_addresses=()
+    "${fixed_addresses[@]}" ctest --test-dir "$folder" --output-on-failure --no-tests=error --tests-regex '^sharing$'
+}
+
 # Builds the host sorts for AArch64, and runs their tests in an emulator.
 test_neon() {
     local folder=$BUILD/neon compiler=aarch64-linux-gnu-gcc
@@ -137,7 +148,7 @@ test_spark() {
         grep -x "$(grep -ciwFf "$program.words" "$ROOT/LICENSE") lines hold a word"
 }
 
-ordinary=(c sanitizers neon java examples consumers)
+ordinary=(c sanitizers races neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
 [[ $* != --all ]] || set -- "${ordinary[@]}" spark platforms packages drivers
 for part; do

@@ -26,10 +26,7 @@ function(add_loops name vector_bytes)
   configure_file(host/loops.c.in ${source} @ONLY)
   target_sources(cleat_objects PRIVATE ${source})
   # A fused multiply-add rounds differently, and not every instruction set has one.
-  set(options -ffp-contract=off ${ARGN})
-  if(NOT CLEAT_SANITIZE)
-    list(APPEND options -ftree-vectorize)
-  endif()
+  set(options -ffp-contract=off ${ARGN} ${CLEAT_VECTOR_OPTIONS})
   set_source_files_properties(${source} TARGET_DIRECTORY cleat_objects PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 

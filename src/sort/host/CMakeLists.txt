@@ -6,17 +6,12 @@ function(cleat_sort_kernels target name)
   cmake_parse_arguments(PARSE_ARGV 2 kernels "" "" "BITS;HEADERS;OPTIONS")
   list(TRANSFORM kernels_HEADERS REPLACE ".+" "#include \"\\0\"")
   list(JOIN kernels_HEADERS "\n" includes)
-  # The plain loops count on being vectorised, which GCC does unasked only at -O3. With sanitizers that compiles slowly.
-  set(optimize -ftree-vectorize)
-  if(CLEAT_SANITIZE)
-    set(optimize -O1)
-  endif()
   foreach(bits ${kernels_BITS})
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}_${bits}.c)
     configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels.c.in ${source} @ONLY)
     target_sources(${target} PRIVATE ${source})
     set_source_files_properties(${source} TARGET_DIRECTORY ${target}
-                                PROPERTIES COMPILE_OPTIONS "${optimize};${kernels_OPTIONS}")
+                                PROPERTIES COMPILE_OPTIONS "${CLEAT_VECTOR_OPTIONS};${kernels_OPTIONS}")
   endforeach()
 endfunction()
 
