@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Loads the JNI glue, once for each class loader: from the folder that the property {@code
  * cleat.library.path} names, else from {@code java.library.path}, else from the jar.
  *
- * <p>Except on Windows, the JVM never hears of the core library. The system's linker loads it as the glue's
- * dependency, from the glue's folder or not at all if the process has it already, and it stays.
+ * <p>Except on Windows, the JVM never hears of the core library. The system's linker loads it as
+ * the glue's dependency, from the glue's folder or not at all if the process has it already, and it
+ * stays.
  *
  * <p>This runs while a program starts, so it avoids lambdas and streams, which are slow at first.
  */
