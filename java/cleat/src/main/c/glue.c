@@ -35,7 +35,7 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved) {
 }
 
 void glue_throw(JNIEnv *env, const char *type, const char *message) {
-    jclass found = (*env)->FindClass(env, type);
+    jclass found = (*env)->ExceptionCheck(env) ? NULL : (*env)->FindClass(env, type);
     if (found)
         (*env)->ThrowNew(env, found, message);
 }
@@ -48,22 +48,29 @@ jbyteArray glue_text(JNIEnv *env, const char *text) {
     return bytes;
 }
 
+/* Throws what a method of Failures makes of `arguments`, the last of which becomes `text`. The class is looked up each
+ * time, because a global reference would keep its loader alive. */
+static void throw_made(JNIEnv *env, const char *method, const char *signature, jvalue *arguments, size_t last,
+                       const char *text) {
+    if ((*env)->ExceptionCheck(env))
+        return;
+    arguments[last].l = glue_text(env, text);
+    jclass failures = arguments[last].l ? (*env)->FindClass(env, "cleat/internal/Failures") : NULL;
+    jmethodID make = failures ? (*env)->GetStaticMethodID(env, failures, method, signature) : NULL;
+    jthrowable exception = make ? (*env)->CallStaticObjectMethodA(env, failures, make, arguments) : NULL;
+    if (!(*env)->ExceptionCheck(env))
+        (*env)->Throw(env, exception);
+}
+
+void glue_throw_io(JNIEnv *env, const char *message) {
+    throw_made(env, "ofSystem", "([B)Ljava/io/IOException;", &(jvalue){0}, 0, message);
+}
+
 bool glue_check(JNIEnv *env, cleat_status status) {
     if (status == CLEAT_OK)
         return true;
-    if ((*env)->ExceptionCheck(env))
-        return false;
-
-    /* The class is looked up each time, because a global reference would keep its loader alive. */
-    jint driver_error = cleat_last_driver_error();
-    jbyteArray message = glue_text(env, cleat_last_error());
-    jclass failures = message ? (*env)->FindClass(env, "cleat/internal/Failures") : NULL;
-    jmethodID of =
-        failures ? (*env)->GetStaticMethodID(env, failures, "of", "(II[B)Ljava/lang/RuntimeException;") : NULL;
-    jthrowable exception =
-        of ? (*env)->CallStaticObjectMethod(env, failures, of, (jint)status, driver_error, message) : NULL;
-    if (!(*env)->ExceptionCheck(env))
-        (*env)->Throw(env, exception);
+    jvalue arguments[3] = {{.i = (jint)status}, {.i = cleat_last_driver_error()}};
+    throw_made(env, "of", "(II[B)Ljava/lang/RuntimeException;", arguments, 2, cleat_last_error());
     return false;
 }
 

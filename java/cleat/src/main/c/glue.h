@@ -37,8 +37,11 @@ void glue_free(jlong address);
 /* True for CLEAT_OK. Otherwise leaves an exception pending, with cleat_last_error as its message. */
 bool glue_check(JNIEnv *env, cleat_status status);
 
-/* Leaves an exception of the JDK's pending: `type` is like "java/io/IOException". */
+/* Leaves an exception of the JDK's pending, unless one is: `type` is like "java/lang/Error", and `message` is ASCII. */
 void glue_throw(JNIEnv *env, const char *type, const char *message);
+
+/* The same for an IOException, whose message may hold any bytes. */
+void glue_throw_io(JNIEnv *env, const char *message);
 
 /* The text as a byte[], for CStrings.decode; NULL, with an exception pending, if the heap is full. */
 jbyteArray glue_text(JNIEnv *env, const char *text);

@@ -20,7 +20,7 @@ typedef struct java_file {
 } java_file;
 
 static void throw_for_errno(JNIEnv *env, int error) {
-    glue_throw(env, "java/io/IOException", error ? strerror(error) : "the file has become shorter");
+    glue_throw_io(env, error ? strerror(error) : "the file has become shorter");
 }
 
 static bool check(JNIEnv *env, const java_file *source, cleat_status status) {
@@ -78,7 +78,7 @@ METHOD(jlong, nativeOpen, jlong path, jlong shared) {
     if (source->descriptor < 0 || fstat(source->descriptor, &file) != 0)
         throw_for_errno(env, errno);
     else if (!S_ISREG(file.st_mode))
-        glue_throw(env, "java/io/IOException", "it is not a regular file");
+        glue_throw_io(env, "it is not a regular file");
     return finish_opening(env, source, &(cleat_accessor){.context = source, .read = read_part}, (size_t)file.st_size,
                           shared);
 }

@@ -121,6 +121,12 @@ final class Transfer {
     }
     try {
       CLEvent.await(event);
+    } catch (CLException e) {
+      // A wait can fail for want of memory, while its command goes on to use the host's.
+      if (CLEvent.statusOf(event) > CLEvent.COMPLETE) {
+        OpenCL.clFinish(queue.address);
+      }
+      throw e;
     } finally {
       OpenCL.clReleaseEvent(event);
     }

@@ -39,6 +39,11 @@ final class Failures {
     };
   }
 
+  /** The glue calls this with the system's words, which need not be the UTF-8 that JNI asks for. */
+  static IOException ofSystem(byte[] message) {
+    return new IOException(CStrings.decode(message, 0));
+  }
+
   private static int nearestCode(int status) {
     return switch (status) {
       case NO_DEVICE -> CL_DEVICE_NOT_FOUND;
