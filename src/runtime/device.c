@@ -82,7 +82,7 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
     traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
     traits->predates_1_2 = cleat_predates_1_2(id);
     traits->shortfall = cleat_shortfall_of(id);
-    traits->needs_cancelled_events = is_old_pocl(id);
+    traits->needs_cancelled_events = traits->stacks_groups = is_old_pocl(id);
     if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
         traits->architecture = cleat_nvidia_architecture(id);
     return cleat_check(code, "read the device's properties");

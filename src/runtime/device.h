@@ -21,6 +21,7 @@ typedef struct cleat_traits {
     bool predates_1_2; /* see fitness.h, for the next too */
     const char *shortfall;
     bool needs_cancelled_events; /* see cleat_chain */
+    bool stacks_groups;          /* see kernel_set.c */
 } cleat_traits;
 
 enum { CLEAT_VENDOR_ANY = 0, CLEAT_VENDOR_NVIDIA = 0x10de };

@@ -17,21 +17,24 @@ struct cleat_kernel_set {
     unsigned items, buffer_count;
     size_t call_bytes;
     cl_command_queue callers_queue; /* the only one on which launches can outlast a call */
+    bool stacks_groups;
     cl_kernel kernels[MOST_KERNELS];
 };
 
 static cl_int launch(cleat_kernel_set *set, unsigned index, size_t groups, const cl_mem *buffers, const void *call,
                      const cleat_chain *behind, cl_event *done) {
     cl_kernel kernel = set->kernels[index];
-    size_t items = set->items;
-    size_t all_items = groups * items;
+    /* PoCL 3 loads a kernel anew for each grid that is its widest yet, and aborts if it is then running in others. It
+     * leaves the last axis out of a grid's width, so there the groups lie along that one; see group.cl. */
+    size_t items[] = {set->items, 1, 1};
+    size_t all_items[] = {set->stacks_groups ? set->items : groups * set->items, 1, groups};
     pthread_mutex_lock(&set->lock);
     cl_int code = CL->clSetKernelArg(kernel, set->buffer_count, set->call_bytes, call);
     for (cl_uint i = 0; i < set->buffer_count && code == CL_SUCCESS; i++)
         code = CL->clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
     if (code == CL_SUCCESS)
-        code = CL->clEnqueueNDRangeKernel(behind->queue, kernel, 1, NULL, &all_items, &items, behind->wait_count,
-                                          behind->wait, done);
+        code = CL->clEnqueueNDRangeKernel(behind->queue, kernel, set->stacks_groups ? 3 : 1, NULL, all_items, items,
+                                          behind->wait_count, behind->wait, done);
     pthread_mutex_unlock(&set->lock);
     return code;
 }
@@ -63,7 +66,8 @@ static cleat_status check_fit(cleat_kernel_set *set, unsigned index, const cleat
 static cleat_status build_once(cleat_kernel_set *set, const cleat_device *device, const cleat_kernel_recipe *recipe,
                                bool *fits) {
     char options[512];
-    (void)snprintf(options, sizeof options, "-DGROUP_ITEMS=%u %s", set->items, recipe->options);
+    (void)snprintf(options, sizeof options, "-DGROUP_ITEMS=%u %s%s", set->items,
+                   set->stacks_groups ? "-DSTACKED_GROUPS " : "", recipe->options);
     cl_program program = NULL;
     cleat_status status = cleat_program_build_cached(device->context, device->id, recipe->source, options, &program);
     *fits = true;
@@ -87,8 +91,13 @@ cleat_status cleat_kernel_set_build(const cleat_device *device, const cleat_kern
     cleat_kernel_set *made = cleat_allocate(sizeof *made);
     if (!made)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for kernels");
-    *made = (cleat_kernel_set){PTHREAD_MUTEX_INITIALIZER, recipe->items, recipe->buffer_count,
-                               recipe->call_bytes,        device->queue, {0}};
+    *made = (cleat_kernel_set){PTHREAD_MUTEX_INITIALIZER,
+                               recipe->items,
+                               recipe->buffer_count,
+                               recipe->call_bytes,
+                               device->queue,
+                               device->traits.stacks_groups,
+                               {0}};
     while (made->items > device->traits.max_group_items)
         made->items /= 2;
 

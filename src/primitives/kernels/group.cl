@@ -1,7 +1,15 @@
 /* What every kernel of Cleat's builds on: an item's place in its work-group, and a scan over the group.
  * Every item must call a group_ function, and a barrier must pass between two calls that share their local memory.
  * -DGROUP_ITEMS=a power of two
- * -DHAS_PTX=1 on NVIDIA's compute capability 8.0 and later */
+ * -DHAS_PTX=1 on NVIDIA's compute capability 8.0 and later
+ * -DSTACKED_GROUPS if the groups lie along the last axis; kernels ask about the first all the same */
+
+#ifdef STACKED_GROUPS
+#define get_group_id(axis)    get_group_id(2)
+#define get_num_groups(axis)  get_num_groups(2)
+#define get_global_id(axis)   (get_group_id(2) * GROUP_ITEMS + get_local_id(0))
+#define get_global_size(axis) (get_num_groups(2) * GROUP_ITEMS)
+#endif
 
 #define WARP_PTX (HAS_PTX && GROUP_ITEMS >= 32)
 

@@ -92,9 +92,7 @@ static void open_gate(cl_event gate, cl_int status) {
     CL->clReleaseEvent(gate);
 }
 
-/* The engine is cold, so this covers building kernels and allocating scratch. Were either to wait, it would hang.
- * It is also the largest sort: PoCL 3.1 may abort if a kernel runs in a larger grid than ever while it runs in another.
- */
+/* The engine is cold, so this covers building kernels and allocating scratch. Were either to wait, it would hang. */
 TEST(nothing_waits_for_an_unset_user_event) {
     fixture f = open_fixture(FORMS[4], COUNT, KEYS_BELL);
     cl_event gate = CL->clCreateUserEvent(context, NULL);
