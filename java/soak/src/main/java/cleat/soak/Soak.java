@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** Works for a given number of seconds, and fails if a result is wrong or a gauge has grown. */
+/** Works for at least so many seconds, and fails if a result is wrong or a gauge has grown. */
 public final class Soak {
   private static final int ROUNDS_PER_LOADER = 40;
-  private static final int LEAST_SAMPLES = 12;
+  private static final int LEAST_SAMPLES = 40;
   private static final double SHARE_OF_A_CORE = 0.45;
 
   /** Longer than Cleat's idle threads and pooled memory stay. */
