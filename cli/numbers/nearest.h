@@ -6,10 +6,9 @@
 
 #include "numbers/decimal.h"
 
-/* Not every C library that Windows programs meet rounds correctly, but MinGW's own does. */
+/* MinGW's own, which it puts in the place of the system's, rounds wrongly just below some powers of two. */
 #ifdef __MINGW32__
-#define strtod __mingw_strtod
-#define strtof __mingw_strtof
+#define strtod(text, end) _strtod_l(text, end, NULL)
 #endif
 
 typedef enum float_fit {

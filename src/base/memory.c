@@ -48,7 +48,7 @@ void *cleat_allocate_bulk(size_t bytes) {
         void *memory = NULL;
         return posix_memalign(&memory, CACHE_LINE_BYTES, bytes ? bytes : 1) == 0 ? memory : NULL;
     }
-    if (bytes > SIZE_MAX / 2)
+    if (bytes >= SIZE_MAX / 2)
         return NULL;
 
     /* Only aligned ranges get huge pages, so map one more and trim both ends. */

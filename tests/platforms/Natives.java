@@ -44,7 +44,8 @@ public final class Natives {
         WordMatcher matcher = WordMatcher.ignoringCase(words)) {
       check(matcher.count("ERROR: disk full", MatchMode.ALL) == 2, "words are found");
     }
-    System.out.println("Java works on " + System.getProperty("os.name") + " " + System.getProperty("os.arch"));
+    String platform = System.getProperty("os.name") + " " + System.getProperty("os.arch");
+    System.out.println("Java works on " + platform);
   }
 
   private static void check(boolean claim, String meaning) {
