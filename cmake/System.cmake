@@ -14,4 +14,6 @@ if(WIN32)
   set(CMAKE_SHARED_LIBRARY_PREFIX "")
 elseif(APPLE)
   add_compile_definitions(st_atim=st_atimespec st_mtim=st_mtimespec)
+  # CMake asks the Mac that it runs on whether there is @rpath. A cross build would record its own folder instead.
+  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
 endif()

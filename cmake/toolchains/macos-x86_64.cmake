@@ -1,4 +1,5 @@
 set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(zig_target x86_64-macos.11.0)
+set(CMAKE_SYSTEM_VERSION 20)
 include(${CMAKE_CURRENT_LIST_DIR}/parts/zig.cmake)

@@ -24,10 +24,4 @@ zig_tool(CMAKE_C_COMPILER cc -target ${zig_target} ${options})
 zig_tool(CMAKE_AR ar)
 zig_tool(CMAKE_RANLIB ranlib)
 
-if(CMAKE_SYSTEM_NAME STREQUAL Darwin)
-  # CMake asks the Mac that it runs on whether there is @rpath, and else would record the build's own folder.
-  set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
-  set(CMAKE_SYSTEM_VERSION 20.0)
-endif()
-
 include(${CMAKE_CURRENT_LIST_DIR}/headers.cmake)
