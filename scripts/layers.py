@@ -36,7 +36,9 @@ def include_faults(path: str, lines: list[str]) -> Iterator[tuple[int, str]]:
             continue
         name = found[1]
         other = layer_of(name) if (ROOT / "src" / name).exists() else None
-        if name.startswith("../") and (ROOT / "src") in (ROOT / path).parent.joinpath(name).resolve().parents:
+        if own is not None and "/kernels/" in path:
+            yield number, "a program with an #include, even in a dead branch, is never cached"
+        elif name.startswith("../") and (ROOT / "src") in (ROOT / path).parent.joinpath(name).resolve().parents:
             yield number, f"{name}: name a header of the library by its path in src/"
         elif other is not None and own is None:
             yield number, f"{name} is internal; outside src/ only include/ is visible"

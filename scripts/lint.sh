@@ -36,7 +36,7 @@ lint_tidy() {
 }
 
 lint_layers() {
-    on_files {src,include,cli,java,bench,examples}/'*.'{c,h,cc,cu,cuh,in} -- python3 scripts/layers.py
+    on_files {src,include,cli,java,bench,examples}/'*.'{c,h,cl,cc,cu,cuh,in} -- python3 scripts/layers.py
 }
 
 lint_shell() {

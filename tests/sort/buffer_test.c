@@ -138,7 +138,9 @@ TEST(an_empty_sort_still_follows_its_wait_list) {
 }
 
 TEST(a_failed_wait_fails_the_sort_and_the_next_one_works) {
-    fixture *f = open_fixture(queue_properties_for_a_failure(opened), 0);
+    if (!survives_failed_events(opened))
+        skip();
+    fixture *f = open_fixture(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0);
     cl_event gate = CL->clCreateUserEvent(context, NULL);
     cl_event done;
     assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_U32, 0, 1, &gate, &done));

@@ -49,14 +49,17 @@ static cl_int open_gate(gated *behind, cl_int status, void *output, size_t bytes
     return outcome;
 }
 
-uint64_t queue_properties_for_a_failure(cleat_engine *opened) {
+bool survives_failed_events(cleat_engine *opened) {
     cleat_device *device;
     cl_platform_id platform;
     char name[128] = "";
     assert_ok(cleat_engine_device(opened, &device));
     CL->clGetDeviceInfo(device->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     CL->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
-    return strcmp(name, "Intel(R) OpenCL") == 0 ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    if (strcmp(name, "Intel(R) OpenCL") != 0)
+        return true;
+    print_message("skipped: a failed event, which this driver does not pass on\n");
+    return false;
 }
 
 void assert_follows_its_wait_list(cleat_engine *opened, gated_call call, const void *input, void *output,
@@ -64,8 +67,10 @@ void assert_follows_its_wait_list(cleat_engine *opened, gated_call call, const v
     gated behind = enqueue_behind_gate(opened, 0, call, input, bytes);
     assert_int_equal(open_gate(&behind, CL_COMPLETE, output, bytes), CL_SUCCESS);
 
-    behind = enqueue_behind_gate(opened, queue_properties_for_a_failure(opened), call, NULL, bytes);
-    assert_true(open_gate(&behind, -1, NULL, 0) < CL_SUCCESS);
+    if (survives_failed_events(opened)) {
+        behind = enqueue_behind_gate(opened, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, call, NULL, bytes);
+        assert_true(open_gate(&behind, -1, NULL, 0) < CL_SUCCESS);
+    }
 
     void *again = malloc(bytes);
     behind = enqueue_behind_gate(opened, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, call, input, bytes);

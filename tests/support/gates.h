@@ -2,6 +2,8 @@
 #ifndef CLEAT_TESTS_GATES_H
 #define CLEAT_TESTS_GATES_H
 
+#include <stdbool.h>
+
 #include <cleat/cleat.h>
 
 /* Enqueues the work on `data`, which is all that it reads and writes. */
@@ -13,8 +15,8 @@ typedef cleat_status (*gated_call)(cleat_engine *engine, cl_mem data, cl_uint wa
  * `output` receives the buffer, which must come out the same each time. */
 void assert_follows_its_wait_list(cleat_engine *opened, gated_call call, const void *input, void *output, size_t bytes);
 
-/* Out of order, unless the engine's driver is Intel's CPU runtime: that goes on to use freed memory once a command on
- * such a queue has failed. */
-uint64_t queue_properties_for_a_failure(cleat_engine *opened);
+/* False, with a line that says what was skipped, on Intel's CPU runtime. Its in-order queues ignore an event that has
+ * failed, and the others go on to use freed memory. */
+bool survives_failed_events(cleat_engine *opened);
 
 #endif

@@ -167,6 +167,8 @@ TEST(bad_buffers_are_refused_and_left_alone) {
 }
 
 TEST(a_failed_wait_fails_the_sort) {
+    if (!survives_failed_events(engine))
+        skip();
     fixture f = open_fixture(FORMS[4], COUNT, KEYS_RANDOM_BITS);
     cl_event gate = CL->clCreateUserEvent(context, NULL);
     cl_event done = enqueue(&f, gate);
@@ -184,7 +186,7 @@ int main(void) {
     assert_ok(cleat_engine_queue(opened, &queue));
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
-    queue = CL->clCreateCommandQueue(context, device, queue_properties_for_a_failure(opened), NULL);
+    queue = CL->clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     assert_ok(cleat_engine_wrap(queue, &engine));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_waits_for_an_unset_user_event),

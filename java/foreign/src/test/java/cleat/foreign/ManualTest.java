@@ -6,6 +6,7 @@ import cleat.cl.CLBuffer;
 import cleat.cl.CLCommandQueue;
 import cleat.cl.CLContext;
 import cleat.mem.IntArray;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class ManualTest {
   @Test
   void segmentsAreViewedSortedAndSent() {
-    MemorySegment keys = MemorySegment.ofArray(new int[] {3, 1, 2});
+    MemorySegment keys = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_INT, 3, 1, 2);
     MemorySegment segment = keys;
     long offset = 0;
     try (CLContext cl = SegmentsTest.contextOrSkip();
