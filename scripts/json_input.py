@@ -15,7 +15,7 @@ NOTE_WORDS = 6
 def events(folder: Path) -> Iterator[str]:
     with (folder / "english.txt").open(encoding="latin-1") as english:
         words = english.read(10_000_000).split()
-    for number, line in enumerate((folder / "logs.txt").read_text().splitlines()[:EVENTS]):
+    for number, line in enumerate((folder / "logs.txt").read_text().split("\n")[:-1][:EVENTS]):
         address, _, user, time, _, _, path, _, status, size, agent = line.split(maxsplit=10)
         request = {"path": path, "status": int(status), "bytes": int(size), "agent": agent.strip('"')}
         note = " ".join(words[number * NOTE_WORDS : (number + 1) * NOTE_WORDS])
