@@ -13,7 +13,7 @@ SIZE = (4 << 30) + (1 << 16)
 class Large(PackTest):
     def test_the_last_bytes_arrive_in_their_place(self) -> None:
         # With no tokens every block is raw, which is the quickest way to get this far.
-        self.pack("--train", "-o", "dict", stdin=b"x")
+        self.pack("--train", "--threads", "1", "-o", "dict", stdin=b"x")
         text = f"{{ dd if=/dev/zero bs=64K count={SIZE >> 16} status=none; printf end; }}"
         script = f'{text} | "$0" pack -D dict --threads 1 | "$0" unpack -D dict --threads 1 --range {SIZE - 2}:'
         self.assertEqual(self.output_of(self.shell(script)), b"\0\0end")

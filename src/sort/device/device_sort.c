@@ -108,10 +108,12 @@ static cleat_status enqueue(sorter *sort, size_t offset, size_t count, size_t ke
     return cleat_check(code == CL_SUCCESS ? CL->clFlush(sort->chain.queue) : code, "enqueue the sort");
 }
 
-/* With slack if there is memory for it. */
-static cleat_status take_scratch(sorter *sort, cleat_pool *pool, size_t count, size_t key_bytes,
+/* With as much of the slack as the limit leaves beside the work lists. A request that is refused empties the pool. */
+static cleat_status take_scratch(sorter *sort, cleat_pool *pool, size_t count, size_t key_bytes, size_t work_bytes,
                                  cleat_block **scratch) {
-    size_t slack_keys = sort->call.slack_keys;
+    size_t most_keys = (cleat_pool_limit(pool) - cleat_min(work_bytes, cleat_pool_limit(pool))) / key_bytes;
+    size_t slack_keys = cleat_min(sort->call.slack_keys, most_keys - cleat_min(count, most_keys));
+    sort->call.slack_keys = (sort_u32)slack_keys;
     if (slack_keys && cleat_pool_take(pool, (count + slack_keys) * key_bytes, sort->chain.queue, scratch) == CLEAT_OK)
         return CLEAT_OK;
     sort->call.slack_keys = 0;
@@ -142,7 +144,7 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
     if (work_bytes)
         status = cleat_pool_take(device->memory, work_bytes, queue, &work);
     if (work_bytes && status == CLEAT_OK)
-        status = take_scratch(&sort, device->memory, request.count, key_bytes, &scratch);
+        status = take_scratch(&sort, device->memory, request.count, key_bytes, work->bytes, &scratch);
     if (status == CLEAT_OK) {
         sort.buffers[SORT_KEYS] = keys;
         sort.buffers[SORT_SCRATCH] = scratch ? scratch->buffer : NULL;

@@ -8,7 +8,7 @@ enum {
     MAX_SEGMENTS = 4096,   /* bounds the memory for counters */
     LEAST_FIRST_BINS = 64, /* with fewer, items queue for the same counter */
     LIST_ALIGNMENT_BYTES = 128,
-    MOST_EXTRA_BYTES = 62 << 20,   /* for lists and slack together */
+    MOST_EXTRA_BYTES = 58 << 20,   /* for lists and slack together */
     MOST_ESTIMATED_KEYS = 1 << 30, /* so that the cursor of a bin that overflows cannot wrap round */
     LEAST_STRIDE = 6,              /* a denser sample costs about as much as a count */
     MOST_STRIDE = 128

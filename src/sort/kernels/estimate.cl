@@ -2,7 +2,7 @@
  * share of the scratch and some slack, and scatter_keys goes ahead on trial. Its cursors then hold the true counts, and
  * the keys are still where they were: if a bin overflowed, a second scatter_keys does the work as on any level. */
 
-/* If the sample was in order, finds out whether all the keys are. Then every later kernel has nothing to do. */
+/* If the sample was in order, finds out whether all the keys are. Then plan_rooms cancels the rest. */
 SORT_KERNEL(check_order) {
     uint tiles = call.count && STATE->seems_sorted ? call.first_tiles : 0;
     uint last = (uint)call.count - 1;
@@ -75,7 +75,10 @@ SORT_KERNEL(plan_rooms) {
         *counter_of(work, call, 0, 0, bin) = start;
         LIST(uint, rooms)[bin + 1] = start += room;
     }
-    if (ITEM == 0)
+    if (ITEM == 0) {
         LIST(uint, rooms)[0] = 0;
+        if (STATE->seems_sorted && !STATE->disordered)
+            STATE->segments[0] = STATE->tiles[0] = 0;
+    }
     local_barrier();
 }

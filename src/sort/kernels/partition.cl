@@ -26,12 +26,8 @@ INLINE bool trial_held(global uchar *work, sort_call call) {
     return is_estimated(call) && !STATE->overflowed;
 }
 
-INLINE bool was_sorted(global uchar *work) {
-    return STATE->seems_sorted && !STATE->disordered;
-}
-
 INLINE uint level_tiles(global uchar *work, sort_call call) {
-    return was_sorted(work) ? 0 : STATE->tiles[call.level];
+    return STATE->tiles[call.level];
 }
 
 /* How many consecutive tiles a group of count_keys takes. */

@@ -146,7 +146,7 @@ INLINE void add_cut_jobs(local plan_space *space, global uchar *work, sort_call 
 
 SORT_KERNEL(plan_bins) {
     local plan_space space;
-    uint segments = call.count && !was_sorted(work) ? STATE->segments[call.level] : 0;
+    uint segments = call.count ? STATE->segments[call.level] : 0;
     for (uint index = get_group_id(0); index < segments; index += get_num_groups(0)) {
         global sort_segment *listed = LEVEL_LIST(sort_segment, segments, call.level) + index;
         sort_segment segment = *listed;
@@ -172,13 +172,16 @@ SORT_KERNEL(plan_bins) {
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-        if (ITEM == 0)
+        if (ITEM == 0) {
             listed->all_equal = all_equal;
+            if (trial_held(work, call))
+                STATE->tiles[0] = 0; /* nothing is left to scatter */
+        }
         for (uint i = 0; i < ITEM_BINS; i++) {
+            if (buckets[i].count && !buckets[i].jobs)
+                add_segment(work, call, buckets[i], segment.search_reach);
             if (buckets[i].jobs)
                 add_bucket(&space, work, call, buckets[i], in_scratch, space.first_job + before);
-            else if (buckets[i].count)
-                add_segment(work, call, buckets[i], segment.search_reach);
             before += buckets[i].jobs;
         }
         local_barrier();

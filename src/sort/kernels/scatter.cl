@@ -83,8 +83,10 @@ INLINE void stage_tile(local scatter_space *space, binning map, sort_tile tile, 
     /* Last, so that the staging hides the wait for the cursors. */
     for (uint i = 0, start = before; i < ITEM_BINS; start += counts[i++]) {
         space->shifts[first + i] = reserved[i] - start;
-        if (reserved[i] + counts[i] > limits[i])
+        if (reserved[i] + counts[i] > limits[i]) {
             atomic_or(&space->overflowed, true);
+            atomic_or(&STATE->overflowed, true);
+        }
     }
     local_barrier();
 }
@@ -116,7 +118,7 @@ SORT_KERNEL(scatter_keys) {
         space.overflowed = false;
     local_barrier();
 
-    uint tiles = !call.on_trial && trial_held(work, call) ? 0 : level_tiles(work, call);
+    uint tiles = level_tiles(work, call);
     for (uint index = get_group_id(0); index < tiles; index += get_num_groups(0)) {
         sort_tile tile = tile_at(work, call, index);
         sort_segment segment = LEVEL_LIST(sort_segment, segments, call.level)[tile.segment];
@@ -127,8 +129,6 @@ SORT_KERNEL(scatter_keys) {
             stage_tile(&space, map, tile, rows, work, call);
             if (!space.overflowed)
                 write_runs(&space, map, tile, BUFFER(call.level % 2 == 0));
-            else if (ITEM == 0)
-                atomic_or(&STATE->overflowed, true);
             clear_counts(&space);
             local_barrier();
         }
