@@ -11,10 +11,10 @@ enum Gauge {
   MAPPINGS(2),
   THREADS(0),
   OPEN_FILES(0),
-  DRIVER_OBJECTS(5),
+  DRIVER_OBJECTS(0),
   CLASS_LOADERS(0);
 
-  /** For what allocators settle on late, and events that a device's idle tables may hold. */
+  /** For what the JVM's compilers and the C library's allocator settle on late. */
   final int slackPercent;
 
   Gauge(int slackPercent) {
