@@ -39,10 +39,13 @@ static cl_int write_argument(cleat_text *out, cl_kernel kernel, const char *kern
     cl_uint space = 0, access = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;
     cl_int code = CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    if (code == CL_SUCCESS)
+        code = CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    if (code == CL_SUCCESS)
+        code =
+            CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
     if (code != CL_SUCCESS)
         return code;
-    CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
-    CL->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL);
     cleat_text_add(out, "%s", kernel_name);
     code = write_text(out, kernel, index, CL_KERNEL_ARG_NAME);
     if (code == CL_SUCCESS)

@@ -16,11 +16,16 @@ cleat_status cleat_buffer_inspect(cl_context context, cl_mem buffer, const char 
     cl_mem_object_type kind = 0;
     if (!buffer)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL", name);
-    if (CL->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof kind, &kind, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof *flags, flags, NULL) != CL_SUCCESS ||
-        CL->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL) != CL_SUCCESS ||
-        kind != CL_MEM_OBJECT_BUFFER)
+    cl_int code = CL->clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL);
+    if (code == CL_SUCCESS)
+        code = CL->clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof kind, &kind, NULL);
+    if (code == CL_SUCCESS)
+        code = CL->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof *flags, flags, NULL);
+    if (code == CL_SUCCESS)
+        code = CL->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof *bytes, bytes, NULL);
+    if (cleat_is_shortage(code))
+        return cleat_check(code, "ask about a buffer");
+    if (code != CL_SUCCESS || kind != CL_MEM_OBJECT_BUFFER)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is not an OpenCL buffer", name);
     if (owner != context)
         return cleat_fail(CLEAT_ERROR_ARGUMENT,

@@ -151,7 +151,9 @@ static void quote_file(cleat_text *out, const char *path, const location *place,
 static void explain_message(cleat_text *out, const char *source, span message) {
     location place;
     source_line line;
-    char *path = parse_location(message, &place) ? strndup(place.file.start, place.file.length) : NULL;
+    bool has_place = parse_location(message, &place);
+    char *path = has_place ? strndup(place.file.start, place.file.length) : NULL;
+    out->failed |= has_place && !path;
     bool is_ours = path && (find_named_line(source, place.file, place.number, &line) ||
                             (!names_other_file(source, path) && find_unnamed_line(source, place.number, &line)));
     if (is_ours) {

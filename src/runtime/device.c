@@ -38,16 +38,23 @@ static cl_int read_name(cl_device_id id, char *name, size_t room) {
     return code;
 }
 
-/* For what not every driver reports. */
-static cl_uint number_or_zero(cl_device_id id, cl_device_info what) {
+/* For what not every driver reports. One that is only short of resources must not fix a wrong trait for good. */
+static void read_optional(cl_device_id id, cl_device_info what, size_t bytes, void *value, cl_int *failure) {
+    cl_int code = CL->clGetDeviceInfo(id, what, bytes, value, NULL);
+    if (cleat_is_shortage(code))
+        *failure = code;
+}
+
+static cl_uint number_or_zero(cl_device_id id, cl_device_info what, cl_int *failure) {
     cl_uint number = 0;
-    return CL->clGetDeviceInfo(id, what, sizeof number, &number, NULL) == CL_SUCCESS ? number : 0;
+    read_optional(id, what, sizeof number, &number, failure);
+    return number;
 }
 
 /* Its devices give their version as "OpenCL 3.0 PoCL HSTR: pthread-..."; from 4.0 on that driver is called "cpu". */
-static bool is_old_pocl(cl_device_id id) {
+static bool is_old_pocl(cl_device_id id, cl_int *failure) {
     char version[256] = "";
-    CL->clGetDeviceInfo(id, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    read_optional(id, CL_DEVICE_VERSION, sizeof version - 1, version, failure);
     return strstr(version, "HSTR: pthread") != NULL;
 }
 
@@ -78,11 +85,11 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
         traits->memory_bytes = SIZE_MAX;
     if (traits->max_allocation_bytes >= SIZE_MAX)
         traits->max_allocation_bytes = SIZE_MAX;
-    traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE);
+    traits->shares_host_memory = number_or_zero(id, CL_DEVICE_HOST_UNIFIED_MEMORY, &code);
+    traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, &code);
     traits->predates_1_2 = cleat_predates_1_2(id);
     traits->shortfall = cleat_shortfall_of(id);
-    traits->needs_cancelled_events = traits->stacks_groups = is_old_pocl(id);
+    traits->needs_cancelled_events = traits->stacks_groups = is_old_pocl(id, &code);
     if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
         traits->architecture = cleat_nvidia_architecture(id);
     return cleat_check(code, "read the device's properties");

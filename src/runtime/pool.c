@@ -41,7 +41,7 @@ typedef enum usage { IDLE, PENDING, FAILED } usage;
 static usage usage_of(entry *spare) {
     if (!spare->busy_until)
         return IDLE;
-    cl_int status = CL_INVALID_EVENT;
+    cl_int status = CL_QUEUED; /* if the driver cannot say, the block may be in use */
     CL->clGetEventInfo(spare->busy_until, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     if (status != CL_COMPLETE)
         return status < 0 ? FAILED : PENDING;
@@ -50,10 +50,11 @@ static usage usage_of(entry *spare) {
     return IDLE;
 }
 
-static void destroy_entry(const cleat_pool *pool, entry *spare) {
+/* `pending` ends the block's last use, and is NULL if that is over. */
+static void destroy_entry(const cleat_pool *pool, entry *spare, cl_event pending) {
     /* A driver keeps a buffer for the commands that name it, but transfers name only a pinned block's address. */
-    if (spare->block.host && usage_of(spare) == PENDING) {
-        CL->clEnqueueUnmapMemObject(spare->queue, spare->block.buffer, spare->block.host, 1, &spare->busy_until, NULL);
+    if (spare->block.host && pending) {
+        CL->clEnqueueUnmapMemObject(spare->queue, spare->block.buffer, spare->block.host, 1, &pending, NULL);
         CL->clFlush(spare->queue);
     } else if (spare->block.host) {
         CL->clEnqueueUnmapMemObject(pool->queue, spare->block.buffer, spare->block.host, 0, NULL, NULL);
@@ -74,7 +75,8 @@ static entry *unlink_spare(cleat_pool *pool, entry **link) {
 
 static void free_spare(cleat_pool *pool, entry **link) {
     pool->held_bytes -= (*link)->block.bytes;
-    destroy_entry(pool, unlink_spare(pool, link));
+    entry *spare = unlink_spare(pool, link);
+    destroy_entry(pool, spare, usage_of(spare) == PENDING ? spare->busy_until : NULL);
 }
 
 /* Frees ended spares that were given back by `given_ns`, oldest first, until at most `kept_bytes` are spare. */
@@ -163,6 +165,12 @@ static cl_int allocate(const cleat_pool *pool, cleat_block *block) {
     return code;
 }
 
+static void stop_holding(cleat_pool *pool, size_t bytes) {
+    pthread_mutex_lock(&pool->lock);
+    pool->held_bytes -= bytes;
+    pthread_mutex_unlock(&pool->lock);
+}
+
 static cleat_status allocation_failure(const cleat_pool *pool, size_t bytes, cl_int code) {
     cleat_status status = cleat_check(code, "allocate");
     cleat_set_error(code, "%zu bytes of %s on %s: %s", bytes, WORDS[pool->kind].memory, pool->device->traits.name,
@@ -179,9 +187,7 @@ static cleat_status create_entry(cleat_pool *pool, size_t bytes, entry **created
         code = allocate(pool, &block);
     if (code != CL_SUCCESS) {
         free(fresh);
-        pthread_mutex_lock(&pool->lock);
-        pool->held_bytes -= bytes;
-        pthread_mutex_unlock(&pool->lock);
+        stop_holding(pool, bytes);
         return allocation_failure(pool, bytes, code);
     }
     cleat_log("allocated %zu bytes of %s", bytes, WORDS[pool->kind].memory);
@@ -234,8 +240,13 @@ void cleat_pool_give(cleat_pool *pool, cleat_block *block, cl_event busy_until) 
     if (!block)
         return;
     entry *spare = (entry *)block;
+    if (busy_until && CL->clRetainEvent(busy_until) != CL_SUCCESS) {
+        /* Nothing could tell when the block is free to be lent again. */
+        stop_holding(pool, block->bytes);
+        destroy_entry(pool, spare, busy_until);
+        return;
+    }
     if (busy_until) {
-        CL->clRetainEvent(busy_until);
         if (spare->busy_until)
             CL->clReleaseEvent(spare->busy_until);
         spare->busy_until = busy_until;

@@ -89,23 +89,27 @@ cleat_status cleat_require_buffer(const cleat_device *device, const char *name, 
 }
 
 /* Replaces a sub-buffer with its parent, and gives the byte of that at which the range starts. */
-static size_t start_in_parent(cleat_buffer_range *range) {
+static cleat_status start_in_parent(cleat_buffer_range *range, size_t *start) {
     cl_mem parent = NULL;
     size_t origin = 0;
-    CL->clGetMemObjectInfo(range->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&parent, NULL);
+    cl_int code =
+        CL->clGetMemObjectInfo(range->buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), (void *)&parent, NULL);
     if (parent) {
-        CL->clGetMemObjectInfo(range->buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
+        code = CL->clGetMemObjectInfo(range->buffer, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
         range->buffer = parent;
     }
-    return origin + range->offset * range->item_bytes;
+    *start = origin + range->offset * range->item_bytes;
+    return cleat_is_shortage(code) ? cleat_check(code, "ask about a buffer") : CLEAT_OK;
 }
 
 cleat_status cleat_require_buffers_apart(const char *name, cleat_buffer_range range, const char *other_name,
                                          cleat_buffer_range other) {
-    size_t start = start_in_parent(&range);
-    size_t other_start = start_in_parent(&other);
-    if (range.buffer != other.buffer)
-        return CLEAT_OK;
+    size_t start, other_start;
+    cleat_status status = start_in_parent(&range, &start);
+    if (status == CLEAT_OK)
+        status = start_in_parent(&other, &other_start);
+    if (status != CLEAT_OK || range.buffer != other.buffer)
+        return status;
     return require_disjoint(name, start, range.count * range.item_bytes, other_name, other_start,
                             other.count * other.item_bytes);
 }

@@ -38,7 +38,7 @@ static bool is_nvidia(cl_command_queue queue) {
 }
 
 static bool has_ended(cl_event marker) {
-    cl_int status = CL_COMPLETE;
+    cl_int status = CL_QUEUED;
     CL->clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     return status <= CL_COMPLETE;
 }

@@ -19,8 +19,11 @@ OPENCL_NATIVE(jlong, Core_openContext, jlong selector) {
     if (!glue_check(env, cleat_engine_open(glue_pointer(selector), &engine)))
         return 0;
     if (glue_check(env, cleat_engine_queue(engine, &queue)) &&
-        glue_cl->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) == CL_SUCCESS)
-        glue_cl->clRetainContext(context);
+        (glue_cl->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) != CL_SUCCESS ||
+         glue_cl->clRetainContext(context) != CL_SUCCESS)) {
+        context = NULL;
+        glue_throw(env, "java/lang/OutOfMemoryError", "the driver has no resources left to share a context");
+    }
     cleat_engine_close(engine);
     return glue_handle(context);
 }
