@@ -31,6 +31,16 @@ test_races() {
     "${fixed_addresses[@]}" ctest --test-dir "$folder" --output-on-failure --no-tests=error --tests-regex '^sharing$'
 }
 
+# More places for faults, more sizes of work-group, and more than 2^31 keys.
+test_sweeps() {
+    local program
+    configure "$BUILD" -DCLEAT_BUILD_TESTS=ON
+    quietly cmake --build "$BUILD" --target test_sweep_{discovery,faults,poses,limits}
+    for program in "$BUILD"/bin/test_sweep_*; do
+        (cd "$BUILD" && CLEAT_CACHE_DIR=/dev/null/none "$program" long)
+    done
+}
+
 # Builds the host sorts for AArch64, and runs their tests in an emulator.
 test_neon() {
     local folder=$BUILD/neon compiler=aarch64-linux-gnu-gcc
@@ -150,7 +160,7 @@ test_spark() {
 
 ordinary=(c sanitizers races neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" spark platforms packages drivers
+[[ $* != --all ]] || set -- "${ordinary[@]}" sweeps spark platforms packages drivers
 for part; do
     declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
 done

@@ -79,7 +79,7 @@ function(cleat_test name)
   cleat_test_run(${name} COMMAND test_${name})
 endfunction()
 
-foreach(folder base runtime primitives sort text/strings text/match text/codec cli concurrency fuzz manual soak)
+foreach(folder base runtime primitives sort text/strings text/match text/codec cli concurrency fuzz manual soak sweeps)
   add_subdirectory(${folder})
 endforeach()
 if(CMAKE_CROSSCOMPILING)

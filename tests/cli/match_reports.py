@@ -44,6 +44,10 @@ class Reports(CommandTest):
             found, [{"file": name, "line": 2, "start": 3, "end": 10, "index": 1, "word": text, "text": text}]
         )
 
+    def test_json_holds_any_file_name(self) -> None:
+        name = self.write('\udcff\n\\"}\x1b%s', b"a")
+        self.assertEqual(self.objects("-l", "-e", "a", name), [{"file": "\ufffd" + name[1:]}])
+
     def test_json_of_summaries(self) -> None:
         name = "(standard input)"
         self.assertEqual(self.objects("-vc", *WORDS), [{"file": name, "count": 1}])

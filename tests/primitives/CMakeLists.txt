@@ -5,7 +5,6 @@ foreach(isa portable avx2 avx512)
 endforeach()
 
 cleat_test(scan scan_test.c scan_reference.c)
-cleat_fake_gpu_test(scan_faults scan_faults_test.c scan_reference.c)
 cleat_test(scan_buffer scan_buffer_test.c scan_reference.c)
 cleat_test_run(scan_buffer_gpu COMMAND test_scan_buffer ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
 

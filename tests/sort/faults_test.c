@@ -77,41 +77,6 @@ TEST(auto_leaves_a_gpu_that_proves_slow_and_returns_when_it_is_not) {
     cleat_engine_close(engine);
 }
 
-/* The calls of a sort that are worth failing: each of the first and the last few, and some of the kernels between. */
-static unsigned next_call(unsigned nth, unsigned calls) {
-    return nth < 6 || nth + 10 > calls ? nth + 1 : nth + 5;
-}
-
-TEST(a_named_gpu_that_fails_keeps_the_keys_and_recovers) {
-    cleat_engine *engine = open_awake("gpu");
-    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
-    fake_gpu_reset();
-    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
-    unsigned calls = fake_gpu_calls(FAKE_COMMANDS);
-    for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
-        for (unsigned nth = 1; nth <= calls; nth = next_call(nth, calls)) {
-            fake_gpu_fail(FAKE_COMMANDS, nth, manner, CL_DEVICE_NOT_AVAILABLE);
-            assert_fails(sort_input(engine), CLEAT_ERROR_DRIVER, "could not");
-            assert_true(holds(input));
-        }
-        fake_gpu_heal();
-        expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
-    }
-    cleat_engine_close(engine);
-}
-
-TEST(any_allocation_or_creation_may_fail) {
-    for (unsigned nth = 1, has_struck = true; has_struck; nth++) {
-        cleat_engine *engine = open_awake("gpu");
-        fake_gpu_fail(FAKE_CREATE | FAKE_ALLOCATE | FAKE_MAP, nth, FAKE_REFUSE, CL_OUT_OF_HOST_MEMORY);
-        cleat_status status = sort_input(engine);
-        has_struck = fake_gpu_heal();
-        assert_true(status == CLEAT_OK ? holds(sorted) : has_struck && status == CLEAT_ERROR_MEMORY && holds(input));
-        expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
-        cleat_engine_close(engine);
-    }
-}
-
 TEST(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download) {
     cleat_engine *engine = open_awake("auto");
     expect_sort_on(engine, FAKE_GPU_NAME, "faster");
@@ -152,14 +117,6 @@ TEST(a_gpu_without_room_for_a_piece_refuses_or_leaves_the_keys_to_the_host) {
     cleat_engine_close(automatic);
 }
 
-TEST(a_gpu_with_small_groups_and_little_local_memory_sorts) {
-    fake_gpu_pose.max_group_items = 64;
-    fake_gpu_pose.local_bytes = 16 * KIB;
-    cleat_engine *engine = open_awake("gpu");
-    expect_sort_on(engine, FAKE_GPU_NAME, "asked for");
-    cleat_engine_close(engine);
-}
-
 TEST(a_cache_that_cannot_be_made_does_not_stop_a_sort) {
     const char *usual = getenv("CLEAT_CACHE_DIR");
     char *saved = strdup(usual ? usual : "");
@@ -185,12 +142,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gpu_test(auto_wakes_the_gpu_only_after_repeated_work),
         gpu_test(auto_leaves_a_gpu_that_proves_slow_and_returns_when_it_is_not),
-        gpu_test(a_named_gpu_that_fails_keeps_the_keys_and_recovers),
-        gpu_test(any_allocation_or_creation_may_fail),
         gpu_test(auto_finishes_on_the_host_when_the_gpu_is_lost_in_the_download),
         gpu_test(auto_does_not_trust_a_gpu_that_gives_wrong_answers),
         gpu_test(a_gpu_without_room_for_a_piece_refuses_or_leaves_the_keys_to_the_host),
-        gpu_test(a_gpu_with_small_groups_and_little_local_memory_sorts),
         gpu_test(a_cache_that_cannot_be_made_does_not_stop_a_sort),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,10 +20,14 @@ int expect_no_references(void **state) {
     return 0;
 }
 
-void require_fake_gpu(void) {
+void choose_fake_gpu(void) {
     setenv("OCL_ICD_VENDORS", FAKE_GPU_LIBRARY, 1);
     unsetenv("OCL_ICD_FILENAMES");
     unsetenv("CLEAT_DEVICE");
+}
+
+void require_fake_gpu(void) {
+    choose_fake_gpu();
     if (!cleat_device_at(1)) {
         puts("skipped: PoCL is not installed");
         exit(EXIT_SKIPPED);

@@ -15,7 +15,10 @@
 int reset_gpu(void **state);
 int expect_no_references(void **state);
 
-/* Makes the fake GPU the only driver. If there is no PoCL behind it, says so and exits with EXIT_SKIPPED. */
+/* Makes the fake GPU the only driver. */
+void choose_fake_gpu(void);
+
+/* The same, and loads it. If there is no PoCL behind it, says so and exits with EXIT_SKIPPED. */
 void require_fake_gpu(void);
 
 /* Opens "gpu". */

@@ -9,7 +9,7 @@
 #include "parts.h"
 
 #define USUAL_POSE                                                                                                     \
-    { CL_DEVICE_TYPE_GPU, 0xfa4e, "1.0", 256, 32 << 10, 512 << 20, 2000 << 20, CL_FALSE }
+    { CL_DEVICE_TYPE_GPU, 0xfa4e, "1.0", 256, 32 << 10, 512 << 20, 2000 << 20, CL_FALSE, 0, false, false }
 
 fake_pose fake_gpu_pose = USUAL_POSE;
 cl_icd_dispatch pocl;
@@ -32,6 +32,14 @@ static cl_int answer(const void *value, size_t bytes, size_t room, void *to, siz
 
 static cl_int device_info(cl_device_id device, cl_device_info what, size_t room, void *to, size_t *needed) {
     const fake_pose *pose = &fake_gpu_pose;
+    static const cl_ulong NONE = 0;
+    const char *version = pose->version == 11 ? "OpenCL 1.1 HSTR: pthread" : "OpenCL 1.2 HSTR: pthread";
+    if (pose->version && what == CL_DEVICE_VERSION)
+        return answer(version, strlen(version) + 1, room, to, needed);
+    if (pose->lacks_doubles && what == CL_DEVICE_DOUBLE_FP_CONFIG)
+        return answer(&NONE, sizeof(cl_device_fp_config), room, to, needed);
+    if (pose->lacks_doubles && what == CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE)
+        return answer(&NONE, sizeof(cl_uint), room, to, needed);
     const struct {
         cl_device_info what;
         const void *value;
@@ -64,6 +72,16 @@ static cl_int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_
     if (what == CL_KERNEL_WORK_GROUP_SIZE)
         return answer(&fake_gpu_pose.max_group_items, sizeof(size_t), room, to, needed);
     return pocl.clGetKernelWorkGroupInfo(kernel, device, what, room, to, needed);
+}
+
+cl_int vet_version_1_2(void) {
+    return fake_gpu_pose.version == 11 ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static cl_int argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info what, size_t room, void *to,
+                            size_t *needed) {
+    cl_int code = fake_gpu_pose.withholds_arguments ? CL_KERNEL_ARG_INFO_NOT_AVAILABLE : vet_version_1_2();
+    return code ? code : pocl.clGetKernelArgInfo(kernel, index, what, room, to, needed);
 }
 
 cl_int vet_launch(cl_kernel kernel, cl_uint dimensions, const size_t *group) {
@@ -118,6 +136,7 @@ void install_pose(cl_icd_dispatch *table) {
     table->clGetDeviceInfo = device_info;
     table->clGetDeviceIDs = device_ids;
     table->clGetKernelWorkGroupInfo = kernel_info;
+    table->clGetKernelArgInfo = argument_info;
 }
 
 static void stand_in_front(void) {
@@ -131,7 +150,9 @@ static void stand_in_front(void) {
     mprotect((char *)table - into_page, into_page + sizeof *table, PROT_READ | PROT_WRITE);
     pocl = *table;
     install_pose(table);
+    install_programs(table);
     install_faults(table);
+    install_calls(table);
 }
 
 CLEAT_EXPORT cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {

@@ -23,40 +23,6 @@ static void expect_sort_on(cleat_engine *engine, batch *test, const char *place)
     memcpy(test->keys, test->input, test->count * cleat_type_size(test->type));
 }
 
-TEST(a_named_gpu_that_fails_keeps_the_keys_and_recovers) {
-    cleat_engine *engine = open_small("gpu");
-    batch test = make_batch(5000, CLEAT_I32, LENGTHS_ONE_HUGE, 1);
-    expect_sort_on(engine, &test, FAKE_GPU_NAME);
-    unsigned calls = fake_gpu_calls(FAKE_COMMANDS);
-    expect_sort_on(engine, &test, FAKE_GPU_NAME);
-    calls = fake_gpu_calls(FAKE_COMMANDS) - calls;
-    for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
-        for (unsigned nth = 1; nth <= calls; nth++) {
-            fake_gpu_fail(FAKE_COMMANDS, nth, manner, CL_DEVICE_NOT_AVAILABLE);
-            assert_fails(sort_batch(engine, &test), CLEAT_ERROR_DRIVER, "could not");
-            assert_batch_untouched(&test);
-        }
-        fake_gpu_heal();
-        expect_sort_on(engine, &test, FAKE_GPU_NAME);
-    }
-    free_batch(&test);
-    cleat_engine_close(engine);
-}
-
-TEST(any_allocation_may_fail) {
-    for (unsigned nth = 1, has_struck = true; has_struck; nth++) {
-        cleat_engine *engine = open_small("gpu");
-        batch test = make_batch(5000, CLEAT_I32, LENGTHS_ONE_HUGE, nth);
-        fake_gpu_fail(FAKE_ALLOCATE, nth, FAKE_REFUSE, CL_OUT_OF_HOST_MEMORY);
-        cleat_status status = sort_batch(engine, &test);
-        has_struck = fake_gpu_heal();
-        assert_true(status == CLEAT_OK || (has_struck && status == CLEAT_ERROR_MEMORY));
-        (status == CLEAT_OK ? assert_batch_sorted : assert_batch_untouched)(&test);
-        free_batch(&test);
-        cleat_engine_close(engine);
-    }
-}
-
 TEST(auto_uses_a_gpu_only_while_it_works) {
     batch test = make_batch(300000, CLEAT_I32, LENGTHS_NEARLY_ALL_EMPTY, 2);
     cleat_engine *engine = open_small("auto");
@@ -79,8 +45,6 @@ int main(void) {
     setenv("CLEAT_ISA", "portable", 1);
     require_fake_gpu();
     const struct CMUnitTest tests[] = {
-        gpu_test(a_named_gpu_that_fails_keeps_the_keys_and_recovers),
-        gpu_test(any_allocation_may_fail),
         gpu_test(auto_uses_a_gpu_only_while_it_works),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

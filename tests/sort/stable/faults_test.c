@@ -8,10 +8,6 @@
 /* MANY is enough for `auto` to prefer a GPU to one thread of portable code. */
 enum { FEW = 5003, MANY = 300007 };
 
-static const trial FORMS[] = {{.count = FEW, .type = CLEAT_F32, .value_bytes = 4},
-                              {.count = FEW, .type = CLEAT_I32, .value_bytes = 6},
-                              {.count = FEW, .type = CLEAT_U32, .value_bytes = 8, .is_argsort = true}};
-
 static cleat_engine *open_awake(const char *selector) {
     cleat_engine *engine;
     cl_command_queue queue;
@@ -27,47 +23,6 @@ static void expect_sort_on(cleat_engine *engine, trial *run, const char *place, 
     assert_string_equal(cleat_last_engine(), place);
     if (!strstr(cleat_last_reason(), reason))
         fail_msg("expected \"%s\" in \"%s\"", reason, cleat_last_reason());
-}
-
-TEST(whichever_command_fails_the_pairs_are_as_they_were) {
-    cleat_engine *engine = open_awake("gpu");
-    for (size_t form = 0; form < COUNT_OF(FORMS); form++) {
-        trial run = trial_open(FORMS[form]);
-        expect_sort_on(engine, &run, FAKE_GPU_NAME, "asked for");
-        fake_gpu_reset();
-        expect_sort_on(engine, &run, FAKE_GPU_NAME, "asked for");
-        unsigned calls = fake_gpu_calls(FAKE_COMMANDS);
-        for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
-            for (unsigned nth = 1; nth <= calls; nth++) {
-                fake_gpu_fail(FAKE_COMMANDS, nth, manner, CL_DEVICE_NOT_AVAILABLE);
-                assert_fails(nth % 2 ? trial_sort(&run, engine) : trial_sort_accessors(&run, engine),
-                             CLEAT_ERROR_DRIVER, "could not");
-                assert_trial_unchanged(&run);
-            }
-            fake_gpu_heal();
-            expect_sort_on(engine, &run, FAKE_GPU_NAME, "asked for");
-        }
-        trial_close(&run);
-    }
-    cleat_engine_close(engine);
-}
-
-TEST(any_allocation_or_creation_may_fail) {
-    trial run = trial_open(FORMS[1]);
-    for (unsigned nth = 1, has_struck = true; has_struck; nth++) {
-        cleat_engine *engine = open_awake("gpu");
-        fake_gpu_fail(FAKE_CREATE | FAKE_ALLOCATE | FAKE_MAP, nth, FAKE_REFUSE, CL_OUT_OF_HOST_MEMORY);
-        cleat_status status = trial_sort(&run, engine);
-        has_struck = fake_gpu_heal();
-        if (status == CLEAT_OK) {
-            assert_trial_sorted(&run);
-        } else {
-            assert_true(has_struck && status == CLEAT_ERROR_MEMORY);
-            assert_trial_unchanged(&run);
-        }
-        cleat_engine_close(engine);
-    }
-    trial_close(&run);
 }
 
 TEST(auto_turns_to_the_host_when_the_gpu_is_lost_or_wrong) {
@@ -101,8 +56,6 @@ int main(void) {
     setenv("CLEAT_ISA", "portable", 1);
     require_fake_gpu();
     const struct CMUnitTest tests[] = {
-        gpu_test(whichever_command_fails_the_pairs_are_as_they_were),
-        gpu_test(any_allocation_or_creation_may_fail),
         gpu_test(auto_turns_to_the_host_when_the_gpu_is_lost_or_wrong),
         gpu_test(a_gpu_with_16_kib_of_local_memory_sorts_the_widest_pairs),
     };

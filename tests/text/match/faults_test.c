@@ -76,24 +76,6 @@ TEST(auto_does_not_trust_a_gpu_that_gives_wrong_answers) {
     cleat_engine_close(engine);
 }
 
-TEST(a_named_gpu_reports_any_failing_command_and_recovers) {
-    enum { BYTES = 5 * SPACING };
-    cleat_engine *engine = open_one_thread("gpu");
-    expect_place(engine, BYTES, FAKE_GPU_NAME, "asked for");
-    fake_gpu_reset();
-    expect_place(engine, BYTES, FAKE_GPU_NAME, "asked for");
-    unsigned calls = fake_gpu_calls(FAKE_COMMANDS);
-    for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
-        for (unsigned nth = 1; nth <= calls; nth++) {
-            fake_gpu_fail(FAKE_COMMANDS, nth, manner, CL_DEVICE_NOT_AVAILABLE);
-            assert_fails(find(engine, BYTES), CLEAT_ERROR_DRIVER, "could not");
-            fake_gpu_heal();
-            expect_place(engine, BYTES, FAKE_GPU_NAME, "asked for");
-        }
-    }
-    cleat_engine_close(engine);
-}
-
 TEST(a_stream_that_has_failed_takes_no_more) {
     cleat_engine *engine = open_one_thread("gpu");
     cleat_match_stream *stream;
@@ -164,7 +146,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gpu_test(auto_does_not_trust_a_gpu_that_gives_wrong_answers),
         gpu_test(auto_takes_a_large_text_to_an_awake_gpu_and_comes_back_if_that_fails),
-        gpu_test(a_named_gpu_reports_any_failing_command_and_recovers),
         gpu_test(a_stream_that_has_failed_takes_no_more),
         gpu_test(a_buffer_that_does_not_suit_is_refused),
         /* The fake GPU does not count the reference of a new sub-buffer. */

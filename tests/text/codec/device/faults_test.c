@@ -56,27 +56,6 @@ static void assert_works(cleat_engine *engine, call kind) {
     assert_ok(outcome_of(engine, kind, prose, packed, (fault){0}, &has_struck));
 }
 
-TEST(any_failed_call_is_the_drivers_error_and_the_next_works) {
-    blob text = {prose.at, 2 * BLOCK + 9}, codes = pack_by(WHOLE, trained, 0, text);
-    setenv("CLEAT_TUNING", "codec.relay_blocks=2", 1);
-    cleat_engine *engine = open_small("gpu");
-    for (call kind = 0; kind < CALLS; kind++) {
-        assert_works(engine, kind);
-        for (fake_manner manner = FAKE_REFUSE; manner <= FAKE_LOSE; manner++) {
-            bool has_struck = true;
-            fault at = {manner == FAKE_REFUSE ? FAKE_ANY : FAKE_COMMANDS & ~FAKE_MAP, 1, manner};
-            for (; has_struck; at.nth++) {
-                cleat_status status = outcome_of(engine, kind, text, codes, at, &has_struck);
-                assert_true(status == CLEAT_OK || (has_struck && status == CLEAT_ERROR_DRIVER));
-            }
-            assert_true(at.nth > 5);
-        }
-    }
-    cleat_engine_close(engine);
-    unsetenv("CLEAT_TUNING");
-    free(codes.at);
-}
-
 TEST(input_larger_than_the_device_or_its_cap_goes_in_pieces) {
     for (unsigned is_capped = 0; is_capped < 2; is_capped++) {
         fake_gpu_pose.memory_bytes = is_capped ? 1024 * MIB : MIB;
@@ -135,7 +114,6 @@ int main(void) {
     trained = trained_on((blob){prose.at, MIB / 4}, 12);
     packed = pack_by(WHOLE, trained, 0, prose);
     const struct CMUnitTest tests[] = {
-        gpu_test(any_failed_call_is_the_drivers_error_and_the_next_works),
         gpu_test(input_larger_than_the_device_or_its_cap_goes_in_pieces),
         gpu_test(auto_takes_the_gpu_where_it_pays_and_the_host_where_it_fails),
         gpu_test(auto_does_not_trust_a_gpu_that_skips_a_kernel),
