@@ -86,9 +86,10 @@ static void forget(uintptr_t start, size_t bytes) {
     pthread_mutex_unlock(&lock);
 }
 
+/* The linker refuses a hidden one if a shared library names the function too, though it leaves that library alone. */
 #define WRAP(type, name, ...)                                                                                          \
     type __real_##name(__VA_ARGS__);                                                                                   \
-    type __wrap_##name(__VA_ARGS__);                                                                                   \
+    CLEAT_EXPORT type __wrap_##name(__VA_ARGS__);                                                                      \
     type __wrap_##name(__VA_ARGS__)
 
 WRAP(void *, malloc, size_t bytes) {
