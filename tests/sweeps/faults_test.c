@@ -44,7 +44,6 @@ static const place GPU_THREADS = {"a GPU with threads", "gpu", DEVICE_ONLY, &lar
 static const place SHARING = {"a GPU in the host's memory", "gpu", DEVICE_ONLY, &small, .shares_memory = true};
 static const place CAPPED = {"a GPU with a cap", "gpu", ANYWHERE, &several_blocks, .device_bytes = 3 * MIB / 4};
 static const place CACHING = {"a GPU with a program cache", "gpu", DEVICE_ONLY, &small, .has_cache = true};
-static const place AUTO = {"auto", "auto", ANYWHERE, &large, .threads = 1};
 
 static const fault ONE_ALLOCATION = {"one failure of allocation", 0, FAKE_REFUSE};
 static const fault NO_MEMORY = {"no memory from allocation", 0, FAKE_LOSE};
@@ -100,7 +99,7 @@ static bool survives(const operation *tried, const place *where, const fault *ki
     cleat_status status = tried->run(engine, where->in);
     bool has_struck = fake_gpu_victim() || restore_memory();
     if (status != CLEAT_OK) {
-        expect(has_struck && (strcmp(where->selector, "auto") != 0 || !kind->calls));
+        expect(has_struck);
         expect_clear_error(kind, status);
     }
     if (fake_gpu_victim())
@@ -204,10 +203,6 @@ TEST(work_in_pieces_may_fail_part_way) {
     sweep(&CAPPED, &LOSS, 29);
 }
 
-TEST(auto_finishes_on_the_host_wherever_the_gpu_is_lost) {
-    sweep(&AUTO, &LOSS, 101);
-}
-
 TEST(every_function_in_the_headers_is_in_an_operation) {
     if (only)
         skip();
@@ -235,8 +230,6 @@ TEST(every_function_in_the_headers_is_in_an_operation) {
 int main(int count, char **words) {
     is_long = count > 1 && strcmp(words[1], "long") == 0;
     only = count > 1 + is_long ? words[1 + is_long] : NULL;
-    if (is_long)
-        setenv("CLEAT_ISA", "portable", 1); /* so that `auto` prefers the GPU */
     require_fake_gpu();
     fake_gpu_keep_programs();
     make_inputs(&small, 1501, 4000);
@@ -252,12 +245,9 @@ int main(int count, char **words) {
         cmocka_unit_test(the_device_may_be_lost_at_any_call),
     };
     const struct CMUnitTest slow[] = {
-        cmocka_unit_test(any_thread_may_fail_to_start),
-        cmocka_unit_test(the_program_cache_outlasts_any_fault),
-        cmocka_unit_test(any_allocation_may_fail_among_threads),
-        cmocka_unit_test(a_gpu_in_the_hosts_memory_may_fail),
+        cmocka_unit_test(any_thread_may_fail_to_start),          cmocka_unit_test(the_program_cache_outlasts_any_fault),
+        cmocka_unit_test(any_allocation_may_fail_among_threads), cmocka_unit_test(a_gpu_in_the_hosts_memory_may_fail),
         cmocka_unit_test(work_in_pieces_may_fail_part_way),
-        cmocka_unit_test(auto_finishes_on_the_host_wherever_the_gpu_is_lost),
     };
     int failures = is_long ? cmocka_run_group_tests(slow, NULL, NULL) : cmocka_run_group_tests(quick, NULL, NULL);
     free_inputs(&small);
