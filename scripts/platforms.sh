@@ -124,7 +124,6 @@ try_platform() {
         run_java "$1" "$JAVA_HOME/bin/java"
         ;;
     linux-musl-x86_64)
-        need musl test -e /lib/ld-musl-x86_64.so.1
         run_platform "$1" "" env
         build_platform "$1" cleat_natives
         ;;

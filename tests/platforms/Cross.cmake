@@ -17,7 +17,11 @@ if(WIN32)
   list(APPEND skipped_cases lines_come_from_a_pipe_of_any_length)
   add_compile_options("SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/windows/environment.h")
 else()
-  list(APPEND portable_runs cache cpu memory threads driver_discovery)
+  list(APPEND portable_runs cache cpu memory threads)
+endif()
+# With musl zig links programs statically, so they can load no driver.
+if(NOT WIN32 AND NOT zig_target MATCHES musl)
+  list(APPEND portable_runs driver_discovery)
 endif()
 if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
   # It ignores madvise, and cannot start a thread after a fork.
