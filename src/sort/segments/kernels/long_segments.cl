@@ -86,6 +86,7 @@ INLINE void merge_piece(local tile_space *tile, sort_coding coding, cut start, c
     store_block(tile, ITEM * BLOCK_KEYS, block);
     local_barrier();
     write_tile(tile, count, coding, to);
+    local_barrier();
 }
 
 /* A pass has a share for each group of the launch: piece `first`, and those at that stride after it. */
