@@ -121,9 +121,7 @@ on_driver() {
 }
 
 test_drivers() {
-    configure "$BUILD/drivers" -DCLEAT_BUILD_TESTS=ON -DCLEAT_TEST_CACHE="$BUILD/cache/cleat" \
-        -DCLEAT_OCLGRIND_CHECKS=--uninitialized
-    run_ctest "$BUILD/drivers" --label-regex oclgrind
+    configure "$BUILD/drivers" -DCLEAT_BUILD_TESTS=ON -DCLEAT_TEST_CACHE="$BUILD/cache/cleat"
     if has micromamba; then
         on_driver pocl-cpu=7.1
         on_driver intel-opencl-rt

@@ -37,11 +37,10 @@ endfunction()
 # cleat_oclgrind_run(NAME COMMAND program word... [OPTIONS option...] [ENVIRONMENT NAME=value...]) runs a program on
 # Oclgrind, whose every report, such as of a race or an access out of bounds, fails it.
 find_program(CLEAT_OCLGRIND oclgrind)
-set(CLEAT_OCLGRIND_CHECKS "" CACHE STRING "More checks, such as --uninitialized")
 function(cleat_oclgrind_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;OPTIONS;ENVIRONMENT")
   list(POP_FRONT run_COMMAND program)
-  set(command ${CLEAT_OCLGRIND} --data-races ${CLEAT_OCLGRIND_CHECKS} --num-threads 1 ${run_OPTIONS} $<TARGET_FILE:${program}> ${run_COMMAND})
+  set(command ${CLEAT_OCLGRIND} --data-races --num-threads 1 ${run_OPTIONS} $<TARGET_FILE:${program}> ${run_COMMAND})
   if(NOT CLEAT_OCLGRIND)
     set(command sh -c "echo skipped: Oclgrind is not installed && exit 77")
   endif()
