@@ -128,7 +128,8 @@ final class ExpandTemplates {
           int from = output.length();
           end = block(at + 1, type, kept);
           if (!current.equals(NONE)) {
-            output.replace(from, output.length(), output.substring(from).replace("$outer$", current.name()));
+            output.replace(
+                from, output.length(), output.substring(from).replace("$outer$", current.name()));
           }
         }
       }

@@ -172,11 +172,8 @@ SORT_KERNEL(plan_bins) {
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-        if (ITEM == 0) {
+        if (ITEM == 0)
             listed->all_equal = all_equal;
-            if (trial_held(work, call))
-                STATE->tiles[0] = 0; /* nothing is left to scatter */
-        }
         for (uint i = 0; i < ITEM_BINS; i++) {
             if (buckets[i].count && !buckets[i].jobs)
                 add_segment(work, call, buckets[i], segment.search_reach);
