@@ -216,7 +216,7 @@ static bool run_job(pack_job *job) {
     const pack_request *request = &job->request;
     if (request->action == ACTION_TEST || request->action == ACTION_LIST)
         return convert_all(job);
-    if (request->action == ACTION_TRAIN || (request->output_path && request->path_count > 1))
+    if (request->output_path && (request->action == ACTION_TRAIN || request->path_count > 1))
         return open_output(job, request->output_path, request->paths, request->path_count, NULL) &&
                close_output(job, request->action == ACTION_TRAIN ? train(job) : convert_all(job));
     bool all_done = true;

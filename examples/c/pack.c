@@ -26,12 +26,14 @@ int main(void) {
     cleat_packed_file *file = NULL;
     char line[LINE_BYTES];
 
+    const cleat_accessor source = {packed, read_packed, NULL, NULL, NULL};
+
     /* With no dictionary given, one is trained on the text and stored with it. */
     cleat_status status = cleat_pack(NULL, NULL, 0, text, bytes, packed, capacity, &packed_bytes);
     if (status == CLEAT_OK)
         status = cleat_unpack(NULL, NULL, packed, packed_bytes, back, sizeof back, &back_bytes);
     if (status == CLEAT_OK)
-        status = cleat_packed_file_open(&(cleat_accessor){packed, .read = read_packed}, packed_bytes, NULL, &file);
+        status = cleat_packed_file_open(&source, packed_bytes, NULL, &file);
     if (status == CLEAT_OK)
         status = cleat_packed_file_read(NULL, file, 12345 * LINE_BYTES, line, sizeof line);
     if (status == CLEAT_OK)

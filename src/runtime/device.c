@@ -51,11 +51,15 @@ static cl_uint number_or_zero(cl_device_id id, cl_device_info what, cl_int *fail
     return number;
 }
 
-/* Its devices give their version as "OpenCL 3.0 PoCL HSTR: pthread-..."; from 4.0 on that driver is called "cpu". */
-static bool is_old_pocl(cl_device_id id, cl_int *failure) {
+/* PoCL's devices give their version as "OpenCL 3.0 PoCL HSTR: pthread-..."; from 4.0 on that driver is called "cpu". */
+static void read_pocl_faults(cl_device_id id, cleat_traits *traits, cl_int *failure) {
     char version[256] = "";
+    char release[256] = "";
     read_optional(id, CL_DEVICE_VERSION, sizeof version - 1, version, failure);
-    return strstr(version, "HSTR: pthread") != NULL;
+    if (strstr(version, "HSTR: cpu"))
+        read_optional(id, CL_DRIVER_VERSION, sizeof release - 1, release, failure);
+    traits->needs_cancelled_events = strstr(version, "HSTR: pthread") != NULL;
+    traits->stacks_groups = traits->needs_cancelled_events || !strncmp(release, "4.", 2) || !strncmp(release, "5.", 2);
 }
 
 static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
@@ -89,7 +93,7 @@ static cleat_status read_traits(cl_device_id id, cleat_traits *traits) {
     traits->has_doubles = number_or_zero(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE, &code);
     traits->predates_1_2 = cleat_predates_1_2(id);
     traits->shortfall = cleat_shortfall_of(id);
-    traits->needs_cancelled_events = traits->stacks_groups = is_old_pocl(id, &code);
+    read_pocl_faults(id, traits, &code);
     if (traits->vendor_id == CLEAT_VENDOR_NVIDIA)
         traits->architecture = cleat_nvidia_architecture(id);
     return cleat_check(code, "read the device's properties");

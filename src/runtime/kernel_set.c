@@ -24,8 +24,8 @@ struct cleat_kernel_set {
 static cl_int launch(cleat_kernel_set *set, unsigned index, size_t groups, const cl_mem *buffers, const void *call,
                      const cleat_chain *behind, cl_event *done) {
     cl_kernel kernel = set->kernels[index];
-    /* PoCL 3 loads a kernel anew for each grid that is its widest yet, and aborts if it is then running in others. It
-     * leaves the last axis out of a grid's width, so there the groups lie along that one; see group.cl. */
+    /* PoCL 3 to 5 loads a kernel anew for each grid that is its widest yet, and aborts if it is then running in others.
+     * It leaves the last axis out of a grid's width, so there the groups lie along that one; see group.cl. */
     size_t items[] = {set->items, 1, 1};
     size_t all_items[] = {set->stacks_groups ? set->items : groups * set->items, 1, groups};
     pthread_mutex_lock(&set->lock);

@@ -13,11 +13,13 @@ SIZE = (4 << 30) + (1 << 16)
 class Large(PackTest):
     def test_the_last_bytes_arrive_in_their_place(self) -> None:
         # With no tokens every block is raw, which is the quickest way to get this far.
-        self.pack("--train", "--threads", "1", "-o", "dict", stdin=b"x")
+        self.pack("--train", "-o", "dict", stdin=b"x")
+        # Some systems count the interpreter into the peak of each child that it starts.
+        most_kib = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss + (100 << 10)
         text = f"{{ dd if=/dev/zero bs=64K count={SIZE >> 16} status=none; printf end; }}"
         script = f'{text} | "$0" pack -D dict --threads 1 | "$0" unpack -D dict --threads 1 --range {SIZE - 2}:'
         self.assertEqual(self.output_of(self.shell(script)), b"\0\0end")
-        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 100 << 10)
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, most_kib)
 
 
 if __name__ == "__main__":

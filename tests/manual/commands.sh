@@ -26,9 +26,8 @@ echo 'kernel void blur(global float *row) { row[0] = row[RADIUS]; }' >blur.cl
     cleat match -f names.txt -c server.log
 } | expect 1
 expect -1.0 2.5 10.0 <sorted.txt
-cleat doctor >report.txt || [[ $? == 1 ]]
-grep -qi gpu report.txt
-rm sorted.txt report.txt
+cleat doctor | grep -F host
+rm sorted.txt
 
 {
     cleat sort prices.txt

@@ -1,4 +1,4 @@
-/* One kernel in flight in two grids at once. PoCL 3 aborts if the later is its widest yet. */
+/* One kernel in flight in two grids at once. PoCL 3 to 5 aborts if the later is its widest yet. */
 #include <sched.h>
 #include <stdlib.h>
 
