@@ -97,15 +97,13 @@ static void merge_pieces(sorter *sort, size_t offset, size_t count, size_t key_b
     }
 }
 
-static cleat_status enqueue(sorter *sort, size_t offset, size_t count, size_t key_bytes) {
+static void enqueue(sorter *sort, size_t offset, size_t count, size_t key_bytes) {
     size_t piece_keys = cleat_sort_piece_keys(&sort->kernels.tuning);
     /* No keys still make one launch, so that `done` follows `wait`. */
     for (size_t start = 0; start == 0 || start < count; start += piece_keys)
         sort_piece(sort, offset + start, cleat_min(piece_keys, count - start));
     if (count > piece_keys)
         merge_pieces(sort, offset, count, key_bytes);
-    cl_int code = sort->chain.error;
-    return cleat_check(code == CL_SUCCESS ? CL->clFlush(sort->chain.queue) : code, "enqueue the sort");
 }
 
 /* With as much of the slack as the limit leaves beside the work lists. A request that is refused empties the pool. */
@@ -127,10 +125,7 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
     /* The seed is unpredictable so that no input is slow every time. The result does not depend on it. */
     sorter sort = {
         .units = device->traits.compute_units,
-        .chain = {.queue = queue,
-                  .wait_count = wait_count,
-                  .wait = wait,
-                  .holds_events = device->traits.needs_cancelled_events && queue != device->own_queue},
+        .chain = cleat_chain_start(device, queue, wait_count, wait),
         .call = {.coding = cleat_sort_coding(request.type, request.descending), .seed = (sort_u32)cleat_now_ns()}};
     cleat_status status = cleat_sort_kernels_get(device, key_bytes, request.count, &sort.kernels);
     if (status != CLEAT_OK)
@@ -149,16 +144,12 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
         sort.buffers[SORT_KEYS] = keys;
         sort.buffers[SORT_SCRATCH] = scratch ? scratch->buffer : NULL;
         sort.buffers[SORT_WORK] = work ? work->buffer : NULL;
-        status = enqueue(&sort, offset, request.count, key_bytes);
+        enqueue(&sort, offset, request.count, key_bytes);
     }
 
     cleat_pool_give(device->memory, work, sort.chain.last);
     cleat_pool_give(device->memory, scratch, sort.chain.last);
-    if (status == CLEAT_OK && done)
-        *done = sort.chain.last;
-    else if (sort.chain.last)
-        CL->clReleaseEvent(sort.chain.last);
-    return status;
+    return cleat_chain_hand_over(&sort.chain, status, "enqueue the sort", done);
 }
 
 typedef struct uploaded_sort {
