@@ -31,7 +31,7 @@ CLEAT_API unsigned cleat_matcher_flags(const cleat_matcher *matcher);
  * It loads on any machine, and in every later release. */
 CLEAT_API cleat_status cleat_matcher_save(const cleat_matcher *matcher, void *to, size_t capacity, size_t *bytes);
 
-/* Keeps no pointer into `saved`. Bytes that are damaged, or from a later release, are CLEAT_ERROR_ARGUMENT. */
+/* Keeps no pointer into `saved`. Bytes that are damaged, or from a later release, are CLEAT_ERROR_DATA. */
 CLEAT_API cleat_status cleat_matcher_load(const void *saved, size_t bytes, cleat_matcher **matcher);
 
 /* ---- Queries ---- */
@@ -111,7 +111,7 @@ CLEAT_API cleat_status cleat_match_count_buffer(cleat_engine *engine, const clea
                                                 uint64_t *total, uint64_t *per_word);
 
 /* Leaves the first `capacity` matches at the start of the buffer `matches`, as an array of cleat_match.
- * `total` receives the number of all, which may be more. */
+ * They must not overlap the text. `total` receives the number of all, which may be more. */
 CLEAT_API cleat_status cleat_match_find_to_buffer(cleat_engine *engine, const cleat_matcher *matcher, cl_mem text,
                                                   size_t offset, size_t bytes, cleat_match_mode mode, unsigned flags,
                                                   cl_mem matches, size_t capacity, uint64_t *total);

@@ -15,7 +15,7 @@ typedef enum cleat_status {
     CLEAT_ERROR_DRIVER,      /* an OpenCL call failed; see cleat_last_driver_error */
     CLEAT_ERROR_CALLBACK,    /* a function of the caller's reported failure */
     CLEAT_ERROR_FILE,        /* a file could not be read */
-    CLEAT_ERROR_DATA         /* packed data is damaged, cut short, from a later release or for another dictionary */
+    CLEAT_ERROR_DATA         /* saved or packed bytes are damaged, from a later release or for another dictionary */
 } cleat_status;
 
 /* The cause of this thread's latest failure. Never NULL; valid until the thread next calls Cleat. */

@@ -8,7 +8,7 @@ static void load(blob file) {
     cleat_matcher *matcher;
     cleat_status status = cleat_matcher_load(file.at, file.bytes, &matcher);
     if (status != CLEAT_OK) {
-        assert_fails(status, CLEAT_ERROR_ARGUMENT, "saved matcher");
+        assert_fails(status, CLEAT_ERROR_DATA, "saved matcher");
         assert_null(matcher);
         return;
     }

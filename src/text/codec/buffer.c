@@ -11,7 +11,7 @@
 #include "runtime/driver.h"
 #include "runtime/engine.h"
 #include "runtime/require.h"
-#include "text/codec/calls.h"
+#include "text/calls.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/packed_file.h"
 #include "text/codec/plan.h"

@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "runtime/engine.h"
+#include "text/calls.h"
 #include "text/codec/backend.h"
-#include "text/codec/calls.h"
 #include "text/codec/plan.h"
 #include "text/codec/writer.h"
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "runtime/engine.h"
-#include "text/codec/calls.h"
+#include "text/calls.h"
 #include "text/codec/checksum.h"
 #include "text/codec/host/parse.h"
 #include "text/codec/host/spell.h"

@@ -6,8 +6,8 @@
 #include "base/arithmetic.h"
 #include "base/memory.h"
 #include "runtime/engine.h"
+#include "text/calls.h"
 #include "text/codec/backend.h"
-#include "text/codec/calls.h"
 #include "text/codec/reader.h"
 
 struct cleat_unpack_stream {

@@ -1,43 +1,18 @@
 /* Queries on a text that is on a device. */
-#include "runtime/buffer.h"
-
 #include "runtime/driver.h"
 #include "runtime/engine.h"
 #include "runtime/require.h"
 #include "text/match/device/device_match.h"
 #include "text/match/search.h"
 
-static cleat_status check_text(const cleat_device *device, const cleat_buffer_search *buffers) {
-    size_t held;
-    cl_mem_flags access;
-    cleat_status status = cleat_buffer_inspect(device->context, buffers->text, "the text's buffer", &held, &access);
-    if (status != CLEAT_OK)
+static cleat_status check_buffers(const cleat_device *device, const cleat_buffer_search *buffers) {
+    cleat_buffer_range text = {buffers->text, buffers->offset, buffers->bytes, 1};
+    cleat_buffer_range matches = {buffers->matches, 0, buffers->capacity, sizeof(cleat_match)};
+    cleat_status status = cleat_require_buffer(device, "text bytes", text, CL_MEM_READ_ONLY);
+    if (status != CLEAT_OK || !buffers->capacity)
         return status;
-    if (access & CL_MEM_WRITE_ONLY)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the text's buffer is write-only for kernels");
-    if (buffers->offset > held || buffers->bytes > held - buffers->offset)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "%zu bytes from offset %zu run past the text's buffer, which holds %zu",
-                          buffers->bytes, buffers->offset, held);
-    return CLEAT_OK;
-}
-
-static cleat_status check_matches(const cleat_device *device, const cleat_buffer_search *buffers) {
-    size_t held;
-    cl_mem_flags access;
-    cleat_status status =
-        cleat_buffer_inspect(device->context, buffers->matches, "the matches' buffer", &held, &access);
-    if (status != CLEAT_OK)
-        return status;
-    if (buffers->matches == buffers->text)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the matches would overwrite the text, as they share a buffer");
-    if (access & CL_MEM_READ_ONLY)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the matches' buffer is read-only for kernels");
-    if (buffers->capacity > held / sizeof(cleat_match))
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "a capacity of %zu runs past the matches' buffer, which holds %zu",
-                          buffers->capacity, held / sizeof(cleat_match));
-    return cleat_require_buffers_apart(
-        "text", (cleat_buffer_range){buffers->text, buffers->offset, buffers->bytes, 1}, "matches",
-        (cleat_buffer_range){buffers->matches, 0, buffers->capacity, sizeof(cleat_match)});
+    status = cleat_require_buffer(device, "matches", matches, CL_MEM_WRITE_ONLY);
+    return status == CLEAT_OK ? cleat_require_buffers_apart("text", text, "matches", matches) : status;
 }
 
 typedef struct outputs {
@@ -50,9 +25,7 @@ static cleat_status run(cleat_search *search, const cleat_buffer_search *buffers
     cleat_device *device;
     cleat_status status = cleat_engine_device(search->engine, &device);
     if (status == CLEAT_OK)
-        status = check_text(device, buffers);
-    if (status == CLEAT_OK && buffers->capacity)
-        status = check_matches(device, buffers);
+        status = check_buffers(device, buffers);
     if (status == CLEAT_OK && search->results.mode == CLEAT_MATCH_FIRST_IN_LINE)
         status = cleat_fail(CLEAT_ERROR_UNSUPPORTED, "CLEAT_MATCH_FIRST_IN_LINE takes a text in host memory");
     if (status != CLEAT_OK)

@@ -82,7 +82,7 @@ cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_wor
         dictionary->shorter[border][0] = 0;
     }
     if (!append_all(dictionary, list, order))
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "its words are out of order");
+        return cleat_fail(CLEAT_ERROR_DATA, "its words are out of order");
 
     memset(dictionary->bytes + dictionary->total_bytes, 0, CLEAT_DICTIONARY_PADDING);
     for (const uint8_t *byte = dictionary->bytes, *end = byte + dictionary->total_bytes; byte < end; byte++)

@@ -47,7 +47,7 @@ typedef struct cleat_dictionary {
 const cleat_dictionary *cleat_matcher_dictionary(const cleat_matcher *matcher);
 
 /* `order` lists every index of `list` so that the words ascend, and equal ones by index. Anything else is
- * CLEAT_ERROR_ARGUMENT. If `folds`, the list must be folded already. Destroy the dictionary whatever the status. */
+ * CLEAT_ERROR_DATA. If `folds`, the list must be folded already. Destroy the dictionary whatever the status. */
 cleat_status cleat_dictionary_init(cleat_dictionary *dictionary, const cleat_word_list *list, const uint32_t *order,
                                    bool folds);
 void cleat_dictionary_destroy(cleat_dictionary *dictionary);

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/error.h"
+#include "text/calls.h"
 
 enum { VERSION = 1, MAGIC_BYTES = 8, FIELD_BYTES = 4, CHECKSUM_BYTES = 8 };
 enum { VERSION_AT = 8, FLAGS_AT = 12, COUNT_AT = 16, TOTAL_BYTES_AT = 20, HEADER_BYTES = 24 };
@@ -14,44 +14,38 @@ static uint64_t saved_size(uint64_t count, uint64_t total_bytes) {
     return HEADER_BYTES + 2 * count * FIELD_BYTES + total_bytes + CHECKSUM_BYTES;
 }
 
-static uint8_t *put(uint8_t *to, uint64_t number, size_t bytes) {
-    for (size_t i = 0; i < bytes; i++)
-        *to++ = (uint8_t)(number >> 8 * i);
-    return to;
+static void write_matcher(const cleat_matcher *matcher, uint8_t *to, size_t bytes) {
+    const cleat_word_list *list = &matcher->list;
+    memcpy(to, CLEAT_MATCHER_MAGIC, MAGIC_BYTES);
+    cleat_store_4(to + VERSION_AT, VERSION);
+    cleat_store_4(to + FLAGS_AT, cleat_matcher_flags(matcher));
+    cleat_store_4(to + COUNT_AT, list->count);
+    cleat_store_4(to + TOTAL_BYTES_AT, list->offsets[list->count]);
+    uint8_t *ends = to + HEADER_BYTES;
+    uint8_t *order = ends + (size_t)list->count * FIELD_BYTES;
+    for (size_t i = 0; i < list->count; i++) {
+        cleat_store_4(ends + i * FIELD_BYTES, list->offsets[i + 1]);
+        cleat_store_4(order + i * FIELD_BYTES, matcher->order[i]);
+    }
+    memcpy(order + (size_t)list->count * FIELD_BYTES, list->bytes, list->offsets[list->count]);
+    cleat_store_8(to + bytes - CHECKSUM_BYTES, XXH3_64bits(to, bytes - CHECKSUM_BYTES));
 }
 
 cleat_status cleat_matcher_save(const cleat_matcher *matcher, void *to, size_t capacity, size_t *bytes) {
-    if (!matcher || !bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the matcher, or the place for the size, is NULL");
-    const cleat_word_list *list = &matcher->list;
-    uint32_t total_bytes = list->offsets[list->count];
-    *bytes = (size_t)saved_size(list->count, total_bytes);
-    if (!to)
-        return CLEAT_OK;
-    if (capacity < *bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the saved matcher takes %zu bytes, and there is room for %zu", *bytes,
-                          capacity);
-    uint8_t *at = put(to, cleat_load_8((const uint8_t *)CLEAT_MATCHER_MAGIC), MAGIC_BYTES);
-    at = put(at, VERSION, FIELD_BYTES);
-    at = put(at, cleat_matcher_flags(matcher), FIELD_BYTES);
-    at = put(at, list->count, FIELD_BYTES);
-    at = put(at, total_bytes, FIELD_BYTES);
-    for (uint32_t i = 0; i < list->count; i++)
-        at = put(at, list->offsets[i + 1], FIELD_BYTES);
-    for (uint32_t i = 0; i < list->count; i++)
-        at = put(at, matcher->order[i], FIELD_BYTES);
-    memcpy(at, list->bytes, total_bytes);
-    put(at + total_bytes, XXH3_64bits(to, *bytes - CHECKSUM_BYTES), CHECKSUM_BYTES);
-    return CLEAT_OK;
+    size_t needed = matcher ? (size_t)saved_size(matcher->list.count, matcher->list.offsets[matcher->list.count]) : 0;
+    cleat_status status = cleat_check_saving(matcher, needed, to, capacity, bytes);
+    if (status == CLEAT_OK && to)
+        write_matcher(matcher, to, needed);
+    return status;
 }
 
 static cleat_status check_size_and_sum(const uint8_t *saved, size_t bytes) {
     uint64_t expected = saved_size(cleat_load_4(saved + COUNT_AT), cleat_load_4(saved + TOTAL_BYTES_AT));
     if (bytes != expected)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "it has %zu bytes, where its header says %llu", bytes,
+        return cleat_fail(CLEAT_ERROR_DATA, "it has %zu bytes, where its header says %llu", bytes,
                           (unsigned long long)expected);
     if (cleat_load_8(saved + bytes - CHECKSUM_BYTES) != XXH3_64bits(saved, bytes - CHECKSUM_BYTES))
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "its checksum is wrong");
+        return cleat_fail(CLEAT_ERROR_DATA, "its checksum is wrong");
     return CLEAT_OK;
 }
 
@@ -60,7 +54,7 @@ static cleat_status read_matcher(const uint8_t *saved, cleat_matcher **matcher) 
     uint32_t count = cleat_load_4(saved + COUNT_AT);
     uint32_t total_bytes = cleat_load_4(saved + TOTAL_BYTES_AT);
     if (flags & ~CLEAT_MATCH_IGNORE_CASE || total_bytes > CLEAT_WORD_LIST_MAX_BYTES || count > total_bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "its header is impossible");
+        return cleat_fail(CLEAT_ERROR_DATA, "its header is impossible");
     cleat_status status = cleat_matcher_allocate(count, total_bytes, matcher);
     if (status != CLEAT_OK)
         return status;
@@ -75,7 +69,7 @@ static cleat_status read_matcher(const uint8_t *saved, cleat_matcher **matcher) 
         (*matcher)->order[i] = cleat_load_4(order + i * FIELD_BYTES);
     }
     if (!ascend || list->offsets[count] != total_bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the lengths of its words are impossible");
+        return cleat_fail(CLEAT_ERROR_DATA, "the lengths of its words are impossible");
     memcpy(list->bytes, order + (size_t)count * FIELD_BYTES, total_bytes);
     return cleat_matcher_build(*matcher, flags & CLEAT_MATCH_IGNORE_CASE, true);
 }
@@ -84,13 +78,15 @@ cleat_status cleat_matcher_load(const void *saved, size_t bytes, cleat_matcher *
     if (!matcher)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the place for the matcher is NULL");
     *matcher = NULL;
-    if (!saved || bytes < MAGIC_BYTES || memcmp(saved, CLEAT_MATCHER_MAGIC, MAGIC_BYTES) != 0)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "this is not a saved matcher");
+    if (!saved && bytes)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "saved is NULL, with %zu bytes", bytes);
+    if (bytes < MAGIC_BYTES || memcmp(saved, CLEAT_MATCHER_MAGIC, MAGIC_BYTES) != 0)
+        return cleat_fail(CLEAT_ERROR_DATA, "this is not a saved matcher");
     if (bytes < HEADER_BYTES)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the saved matcher is damaged: it ends within its header");
+        return cleat_fail(CLEAT_ERROR_DATA, "the saved matcher is damaged: it ends within its header");
     uint32_t version = cleat_load_4((const uint8_t *)saved + VERSION_AT);
     if (version != VERSION)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT,
+        return cleat_fail(CLEAT_ERROR_DATA,
                           "the saved matcher is of version %u: it is damaged, or needs a later Cleat than %s", version,
                           CLEAT_VERSION);
     cleat_matcher *made = NULL;
@@ -101,7 +97,7 @@ cleat_status cleat_matcher_load(const void *saved, size_t bytes, cleat_matcher *
         *matcher = made;
     else
         cleat_matcher_close(made);
-    if (status == CLEAT_ERROR_ARGUMENT)
+    if (status == CLEAT_ERROR_DATA)
         return cleat_fail(status, "the saved matcher is damaged: %s", cleat_last_error());
     return status;
 }

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 #include "base/arithmetic.h"
-#include "base/error.h"
 #include "base/memory.h"
+#include "text/calls.h"
 #include "text/match/search.h"
 
 struct cleat_match_stream {
     cleat_search search;
-    const char *refusal; /* why the stream takes no more, or NULL */
-    uint64_t settled;    /* positions before this have been searched */
-    uint64_t origin;     /* of `held`: one before `settled`, for the border, once there is such a byte */
+    cleat_stream_state state;
+    uint64_t settled; /* positions before this have been searched */
+    uint64_t origin;  /* of `held`: one before `settled`, for the border, once there is such a byte */
     size_t held_bytes;
     uint8_t held[];
 };
@@ -89,38 +89,24 @@ static cleat_status take_piece(cleat_match_stream *stream, const uint8_t *piece,
     return status;
 }
 
-static cleat_status enter(cleat_match_stream *stream) {
-    if (!stream || stream->refusal)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the stream %s", stream ? stream->refusal : "is NULL");
-    stream->refusal = "cannot be used from its own callback";
-    return CLEAT_OK;
-}
-
-static cleat_status leave(cleat_match_stream *stream, cleat_status status, const char *refusal) {
-    stream->refusal = status == CLEAT_OK ? refusal : "has failed, and can only be closed";
-    return status;
-}
-
 cleat_status cleat_match_stream_feed(cleat_match_stream *stream, const void *piece, size_t bytes) {
-    if (!piece && bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the piece is NULL, with a size of %zu", bytes);
-    cleat_status status = enter(stream);
+    cleat_status status = cleat_stream_enter(stream ? &stream->state : NULL, piece, bytes);
     if (status != CLEAT_OK)
         return status;
     if (bytes && !stream->search.results.stopped)
         status = take_piece(stream, piece, bytes);
-    return leave(stream, status, NULL);
+    return cleat_stream_leave(&stream->state, status, false);
 }
 
 cleat_status cleat_match_stream_finish(cleat_match_stream *stream, uint64_t *total) {
-    cleat_status status = enter(stream);
+    cleat_status status = cleat_stream_enter(stream ? &stream->state : NULL, NULL, 0);
     if (status != CLEAT_OK)
         return status;
     uint64_t end = stream->origin + stream->held_bytes;
     status = settle(stream, stream->held, stream->held_bytes, stream->origin, (frontier){end, end});
     if (status == CLEAT_OK && total)
         *total = stream->search.results.total;
-    return leave(stream, status, "is finished");
+    return cleat_stream_leave(&stream->state, status, true);
 }
 
 void cleat_match_stream_close(cleat_match_stream *stream) {

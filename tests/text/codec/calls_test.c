@@ -56,7 +56,7 @@ static int refuse(void *context, const void *bytes, size_t count) {
     (void)bytes, (void)count;
     cleat_unpack_stream **own = context;
     if (own)
-        assert_fails(cleat_unpack_stream_finish(*own), CLEAT_ERROR_ARGUMENT, "its own sink");
+        assert_fails(cleat_unpack_stream_finish(*own), CLEAT_ERROR_ARGUMENT, "its own callback");
     return 1;
 }
 

@@ -82,7 +82,7 @@ TEST(a_stream_that_has_failed_takes_no_more) {
     assert_ok(cleat_match_stream_open(engine, matcher, CLEAT_MATCH_ALL, 0, NULL, NULL, NULL, &stream));
     fake_gpu_fail(FAKE_KERNEL, 1, FAKE_REFUSE, CL_DEVICE_NOT_AVAILABLE);
     assert_fails(cleat_match_stream_feed(stream, text, SPACING), CLEAT_ERROR_DRIVER, "could not");
-    assert_fails(cleat_match_stream_finish(stream, NULL), CLEAT_ERROR_ARGUMENT, "has failed");
+    assert_fails(cleat_match_stream_finish(stream, NULL), CLEAT_ERROR_ARGUMENT, "only be closed");
     cleat_match_stream_close(stream);
     cleat_engine_close(engine);
 }
@@ -109,14 +109,13 @@ TEST(a_buffer_that_does_not_suit_is_refused) {
     assert_ok(find_to(engine, in, 0, BYTES, out, 10));
     assert_fails(find_to(engine, NULL, 0, 1, out, 1), refused, "NULL");
     assert_fails(find_to(engine, in, 0, 1, NULL, 1), refused, "NULL");
-    assert_fails(find_to(engine, in, 1, BYTES, out, 1), refused, "run past the text's");
-    assert_fails(find_to(engine, in, SIZE_MAX, 2, out, 1), refused, "run past the text's");
-    assert_fails(find_to(engine, in, 0, 1, out, 11), refused, "runs past the matches'");
+    assert_fails(find_to(engine, in, 1, BYTES, out, 1), refused, "run past");
+    assert_fails(find_to(engine, in, SIZE_MAX, 2, out, 1), refused, "run past");
+    assert_fails(find_to(engine, in, 0, 1, out, 11), refused, "11 matches from offset 0 run past");
     assert_fails(find_to(engine, foreign, 0, 1, out, 1), refused, "context");
     assert_fails(find_to(engine, in, 0, 1, foreign, 1), refused, "context");
     assert_fails(find_to(engine, out, 0, 1, NULL, 0), refused, "write-only");
     assert_fails(find_to(engine, in, 0, 1, read_only, 1), refused, "read-only");
-    assert_fails(find_to(engine, in, 0, 1, in, 1), refused, "share a buffer");
     assert_fails(cleat_match_count_buffer(engine, matcher, in, 0, 1, CLEAT_MATCH_FIRST_IN_LINE, 0, NULL, NULL),
                  CLEAT_ERROR_UNSUPPORTED, "host memory");
 
@@ -127,14 +126,16 @@ TEST(a_buffer_that_does_not_suit_is_refused) {
     cleat_engine_close(engine);
 }
 
-TEST(matches_may_not_overwrite_the_text_through_a_sub_buffer) {
+TEST(matches_may_not_overwrite_the_text_even_through_a_sub_buffer) {
     cleat_engine *engine;
     cl_mem whole;
     open_gpu(&engine);
     assert_ok(cleat_buffer_create(engine, NULL, 200, &whole));
     cl_mem start = CL->clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 100}, NULL);
     assert_fails(find_to(engine, whole, 95, 105, start, 4), CLEAT_ERROR_ARGUMENT, "overlap");
+    assert_fails(find_to(engine, whole, 95, 105, whole, 4), CLEAT_ERROR_ARGUMENT, "overlap");
     assert_ok(find_to(engine, whole, 96, 104, start, 4));
+    assert_ok(find_to(engine, whole, 96, 104, whole, 4));
     cleat_buffer_release(start);
     cleat_buffer_release(whole);
     cleat_engine_close(engine);
@@ -149,7 +150,7 @@ int main(void) {
         gpu_test(a_stream_that_has_failed_takes_no_more),
         gpu_test(a_buffer_that_does_not_suit_is_refused),
         /* The fake GPU does not count the reference of a new sub-buffer. */
-        cmocka_unit_test_setup(matches_may_not_overwrite_the_text_through_a_sub_buffer, reset_gpu),
+        cmocka_unit_test_setup(matches_may_not_overwrite_the_text_even_through_a_sub_buffer, reset_gpu),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_matcher_close(matcher);

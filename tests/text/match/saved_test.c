@@ -85,16 +85,17 @@ TEST(any_flipped_bit_or_other_size_is_refused) {
     for (size_t bit = 0; bit < 8 * good.size; bit++) {
         saved file = good;
         file.bytes[bit / 8] ^= 1u << bit % 8;
-        assert_fails(load(&file, &matcher), CLEAT_ERROR_ARGUMENT, bit / 8 < MAGIC_BYTES ? "not a saved" : "damaged");
+        assert_fails(load(&file, &matcher), CLEAT_ERROR_DATA, bit / 8 < MAGIC_BYTES ? "not a saved" : "damaged");
         assert_null(matcher);
     }
     for (saved file = good; file.size--;)
-        assert_fails(load(&file, &matcher), CLEAT_ERROR_ARGUMENT, file.size < MAGIC_BYTES ? "not a saved" : "damaged");
+        assert_fails(load(&file, &matcher), CLEAT_ERROR_DATA, file.size < MAGIC_BYTES ? "not a saved" : "damaged");
     saved later = good;
     later.size++;
-    assert_fails(load(&later, &matcher), CLEAT_ERROR_ARGUMENT, "damaged");
+    assert_fails(load(&later, &matcher), CLEAT_ERROR_DATA, "damaged");
     later.bytes[MAGIC_BYTES] = 2;
-    assert_fails(load(&later, &matcher), CLEAT_ERROR_ARGUMENT, "version 2");
+    assert_fails(load(&later, &matcher), CLEAT_ERROR_DATA, "version 2");
+    assert_fails(cleat_matcher_load(NULL, 1, &matcher), CLEAT_ERROR_ARGUMENT, "NULL");
 }
 
 TEST(damage_under_a_right_checksum_is_refused_or_harmless) {

@@ -1,6 +1,8 @@
-/* The checks that several of the codec's calls share. */
-#ifndef CLEAT_TEXT_CODEC_CALLS_H
-#define CLEAT_TEXT_CODEC_CALLS_H
+/* The checks that the calls of the matcher and the codec share. */
+#ifndef CLEAT_TEXT_CALLS_H
+#define CLEAT_TEXT_CALLS_H
+
+#include <stddef.h>
 
 #include "base/error.h"
 
@@ -33,7 +35,7 @@ static inline cleat_status cleat_stream_enter(cleat_stream_state *state, const v
     if (!state || (!piece && bytes))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the %s is NULL", state ? "piece" : "stream");
     if (*state == CLEAT_STREAM_RUNNING)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "a stream cannot be used from its own sink");
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "a stream cannot be used from its own callback");
     if (*state == CLEAT_STREAM_OVER)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the stream has finished or failed, and can only be closed");
     *state = CLEAT_STREAM_RUNNING;
