@@ -38,10 +38,17 @@ static void append(cleat_dictionary *dictionary, const uint8_t *bytes, uint32_t 
     dictionary->deepest = (uint32_t)cleat_max(dictionary->deepest, depth);
 }
 
+/* The order may be a file's, and is yet to be checked. */
+static uint32_t *offset_ahead(const cleat_word_list *list, const uint32_t *order, size_t place) {
+    return &list->offsets[cleat_min(order[cleat_min(place, list->count - 1)], list->count)];
+}
+
 static bool append_all(cleat_dictionary *dictionary, const cleat_word_list *list, const uint32_t *order) {
     const uint8_t *previous = list->bytes;
     size_t previous_length = 0;
     for (uint32_t i = 0; i < list->count; i++) {
+        __builtin_prefetch(offset_ahead(list, order, i + 2 * CLEAT_WORDS_AHEAD));
+        __builtin_prefetch(list->bytes + *offset_ahead(list, order, i + CLEAT_WORDS_AHEAD));
         uint32_t index = order[i];
         if (index >= list->count)
             return false;

@@ -15,9 +15,9 @@ cleat_status cleat_matcher_allocate(size_t count, size_t total_bytes, cleat_matc
 static cleat_status build_dictionary(cleat_matcher *matcher, bool folds, bool has_order) {
     cleat_word_list list = matcher->list;
     uint8_t *folded = NULL;
+    size_t bytes = list.offsets[list.count] + sizeof(uint64_t);
     if (folds) {
-        size_t bytes = list.offsets[list.count] + sizeof(uint64_t);
-        if (!(folded = cleat_allocate(bytes)))
+        if (!(folded = cleat_allocate_bulk(bytes)))
             return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory to fold %u words", list.count);
         for (size_t i = 0; i < bytes; i++)
             folded[i] = cleat_fold(list.bytes[i]);
@@ -26,7 +26,7 @@ static cleat_status build_dictionary(cleat_matcher *matcher, bool folds, bool ha
     cleat_status status = has_order ? CLEAT_OK : cleat_word_list_sort(&list, matcher->order);
     if (status == CLEAT_OK)
         status = cleat_dictionary_init(&matcher->dictionary, &list, matcher->order, folds);
-    free(folded);
+    cleat_free_bulk(folded, bytes);
     return status;
 }
 

@@ -12,18 +12,18 @@
 enum { LENGTH_BITS = 3, LENGTH_MASK = (1 << LENGTH_BITS) - 1, INSERTION_KEYS = 8 };
 
 cleat_status cleat_word_list_init(cleat_word_list *list, size_t count, size_t total_bytes) {
-    *list = (cleat_word_list){cleat_allocate(total_bytes + sizeof(uint64_t)),
-                              cleat_allocate((count + 1) * sizeof(uint32_t)), (uint32_t)count};
-    if (!list->bytes || !list->offsets)
+    size_t block_bytes = (count + 1) * sizeof(uint32_t) + total_bytes + sizeof(uint64_t);
+    *list = (cleat_word_list){.offsets = cleat_allocate_bulk(block_bytes), .count = (uint32_t)count, .block_bytes = block_bytes};
+    if (!list->offsets)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for %zu words", count);
+    list->bytes = (uint8_t *)(list->offsets + count + 1);
     memset(list->bytes + total_bytes, 0, sizeof(uint64_t));
     list->offsets[0] = 0;
     return CLEAT_OK;
 }
 
 void cleat_word_list_destroy(cleat_word_list *list) {
-    free(list->bytes);
-    free(list->offsets);
+    cleat_free_bulk(list->offsets, list->block_bytes);
 }
 
 /* Keys whose words agree in their first `depth` bytes. */
@@ -83,7 +83,7 @@ static void break_tie(sorter *sort, tie tied) {
 
 cleat_status cleat_word_list_sort(const cleat_word_list *list, uint32_t *order) {
     sorter sort = {.list = list,
-                   .keys = cleat_allocate(list->count * sizeof(uint64_t)),
+                   .keys = cleat_allocate_bulk(list->count * sizeof(uint64_t)),
                    .index_bits = 32 - (unsigned)__builtin_clz(list->count | 1),
                    .isa = cleat_cpu_isa(),
                    .ties = cleat_allocate((list->count / 2 + 1) * sizeof(tie))};
@@ -98,7 +98,7 @@ cleat_status cleat_word_list_sort(const cleat_word_list *list, uint32_t *order) 
         for (uint32_t i = 0; i < list->count; i++)
             order[i] = index_of(&sort, sort.keys[i]);
     }
-    free(sort.keys);
+    cleat_free_bulk(sort.keys, list->count * sizeof(uint64_t));
     free(sort.ties);
     return has_room ? CLEAT_OK : cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory to sort %u words", list->count);
 }

@@ -16,6 +16,7 @@ typedef struct cleat_word_list {
     uint8_t *bytes;    /* 8 more can be read past the last word */
     uint32_t *offsets; /* count + 1, from 0 */
     uint32_t count;
+    size_t block_bytes; /* of the one allocation, at `offsets`: words are read at random, which wants huge pages */
 } cleat_word_list;
 
 /* Makes room for the caller to fill. Destroy the list whatever the status. */
@@ -24,6 +25,10 @@ void cleat_word_list_destroy(cleat_word_list *list);
 
 /* Fills `order` with the indices of the words in bytewise order, equal words by index. */
 cleat_status cleat_word_list_sort(const cleat_word_list *list, uint32_t *order);
+
+/* Words in sorted order lie anywhere, and each takes two loads, one after the other. Once a list outgrows the caches,
+ * a loop over them fetches a word's offset twice this far ahead, and its bytes this far. */
+enum { CLEAT_WORDS_AHEAD = 16 };
 
 #define CLEAT_EACH_BYTE UINT64_C(0x0101010101010101)
 
