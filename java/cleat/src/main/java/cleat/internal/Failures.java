@@ -1,7 +1,7 @@
 package cleat.internal;
 
 import cleat.cl.CLException;
-import cleat.text.PackedDataException;
+import cleat.text.DamagedDataException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -34,7 +34,7 @@ final class Failures {
       case ARGUMENT -> new IllegalArgumentException(message);
       case UNSUPPORTED -> new UnsupportedOperationException(message);
       case FILE -> new UncheckedIOException(message, new IOException(message));
-      case DATA -> new PackedDataException(message);
+      case DATA -> new DamagedDataException(message);
       default -> new CLException(message, driverError != 0 ? driverError : nearestCode(status));
     };
   }

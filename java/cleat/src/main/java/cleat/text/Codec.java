@@ -26,7 +26,7 @@ public final class Codec {
   /**
    * Unpacks one packed input, or several end to end. The result is less than 11 times as long.
    *
-   * @throws PackedDataException if the bytes are not whole and sound
+   * @throws DamagedDataException if the bytes are not whole and sound
    * @throws IllegalArgumentException if the result would not fit an array
    */
   public static byte[] unpack(byte[] packed) {

@@ -47,7 +47,7 @@ public final class PackDictionary implements AutoCloseable {
   /**
    * The dictionary that {@link #save}, the C library or {@code cleat pack --train} wrote.
    *
-   * @throws PackedDataException if the bytes are damaged, or from a later release
+   * @throws DamagedDataException if the bytes are damaged, or from a later release
    */
   public static PackDictionary load(byte[] saved) {
     NativeLibrary.require();

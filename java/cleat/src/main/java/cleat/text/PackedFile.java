@@ -22,7 +22,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * }</pre>
  *
  * <p>Threads may share a file, and take turns. Damage is an {@link IOException} whose cause is a
- * {@link PackedDataException}; other ranges can still be read.
+ * {@link DamagedDataException}; other ranges can still be read.
  */
 public final class PackedFile implements Closeable {
   /** A multiple of the block size, so that no block is unpacked twice. */
@@ -46,7 +46,7 @@ public final class PackedFile implements Closeable {
       long file = opener.open(packer.dictionary(uses));
       size = nativeSize(file);
       handle = uses.passTo(file, "the packed file", PackedFile::nativeClose);
-    } catch (IOException | PackedDataException e) {
+    } catch (IOException | DamagedDataException e) {
       throw failure(name, e);
     }
     closer = handle.closeWith(this);
@@ -112,7 +112,7 @@ public final class PackedFile implements Closeable {
         nativeRead(engine, file, position + done, piece, bytes);
         Memory.copyToArray(piece, to, (long) offset + done, bytes);
       }
-    } catch (IOException | PackedDataException e) {
+    } catch (IOException | DamagedDataException e) {
       throw failure(name, e);
     } finally {
       turn.unlock();

@@ -35,7 +35,7 @@ public final class PackedTable implements AutoCloseable {
   /**
    * The table that {@link #save} or the C library wrote.
    *
-   * @throws PackedDataException if the bytes are damaged, or from a later release
+   * @throws DamagedDataException if the bytes are damaged, or from a later release
    */
   public static PackedTable load(byte[] saved) {
     NativeLibrary.require();

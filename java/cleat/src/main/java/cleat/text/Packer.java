@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A packer never changes, so threads may share it. It costs nothing, and is not closed: the
  * engine and the dictionary stay the caller's. A {@link CLBuffer} is used on its device, after the
  * work in a queue, by {@code packer.on(Engine.wrap(queue))}; those calls return when they are done.
- * Damaged input is a {@link PackedDataException}.
+ * Damaged input is a {@link DamagedDataException}.
  */
 public final class Packer {
   static final Packer DEFAULT = new Packer(null, null, 0);
@@ -109,7 +109,7 @@ public final class Packer {
       byte[] data = new byte[(int) size];
       if (NativeCodec.unpackArray(engine(uses), dictionary(uses), packed, data, LastChoice.report())
           != size) {
-        throw new PackedDataException("the packed data is damaged: its sizes disagree");
+        throw new DamagedDataException("the packed data is damaged: its sizes disagree");
       }
       return data;
     }

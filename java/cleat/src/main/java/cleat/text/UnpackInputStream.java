@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * several end to end, and nothing after them. Every byte has been checked when it is returned.
  *
  * <p>Damage is an {@link IOException}, and an early end an {@link EOFException}, with a {@link
- * PackedDataException} as the cause. It comes after the sound blocks before it, and again at each
+ * DamagedDataException} as the cause. It comes after the sound blocks before it, and again at each
  * later read.
  */
 public final class UnpackInputStream extends InputStream {

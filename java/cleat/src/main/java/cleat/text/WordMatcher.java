@@ -64,7 +64,7 @@ public final class WordMatcher implements AutoCloseable {
   /**
    * The matcher that {@link #save}, the C library or {@code cleat match --save} wrote.
    *
-   * @throws IllegalArgumentException if the bytes are damaged, or from a later release
+   * @throws DamagedDataException if the bytes are damaged, or from a later release
    */
   public static WordMatcher load(byte[] saved) {
     return new WordMatcher(Dictionary.load(saved), 0, null);

@@ -188,7 +188,7 @@ class CodecStreamsTest {
         assertThatIOException()
             .isThrownBy(in::read)
             .withMessageContaining("block 2")
-            .withCauseInstanceOf(PackedDataException.class);
+            .withCauseInstanceOf(DamagedDataException.class);
       }
     }
     for (int kept : new int[] {0, 3, 8, PACKED.length / 2, PACKED.length - 20, PACKED.length - 1}) {

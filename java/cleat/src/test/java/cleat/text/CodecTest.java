@@ -39,7 +39,7 @@ class CodecTest {
   private static final byte[] PACKED = Codec.pack(TEXT);
 
   private static void assertDamaged(ThrowingCallable call, String cause) {
-    assertThatThrownBy(call).isInstanceOf(PackedDataException.class).hasMessageContaining(cause);
+    assertThatThrownBy(call).isInstanceOf(DamagedDataException.class).hasMessageContaining(cause);
   }
 
   @Test

@@ -74,8 +74,9 @@ class WordMatcherTest {
       assertThat(List.of(words.get(0), words.get(1))).containsExactly("Cat", "é");
     }
     saved[saved.length / 2] ^= 1;
-    assertThatIllegalArgumentException().isThrownBy(() -> WordMatcher.load(saved));
-    assertThatIllegalArgumentException().isThrownBy(() -> WordMatcher.load(new byte[0]));
+    for (byte[] bad : List.of(saved, new byte[0])) {
+      assertThatThrownBy(() -> WordMatcher.load(bad)).isInstanceOf(DamagedDataException.class);
+    }
   }
 
   @Test

@@ -13,10 +13,10 @@ import cleat.cl.CLKernel;
 import cleat.cl.Range;
 import cleat.mem.IntArray;
 import cleat.text.Codec;
+import cleat.text.DamagedDataException;
 import cleat.text.MatchMode;
 import cleat.text.PackDictionary;
 import cleat.text.PackOutputStream;
-import cleat.text.PackedDataException;
 import cleat.text.PackedTable;
 import cleat.text.Packer;
 import cleat.text.StringTable;
@@ -129,7 +129,7 @@ public final class Workload implements LongConsumer, Closeable {
     try {
       packer.unpack(packed);
       return false;
-    } catch (PackedDataException expected) {
+    } catch (DamagedDataException expected) {
       return true;
     }
   }
