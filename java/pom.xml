@@ -111,6 +111,7 @@
               <includes>
                 <include>src/**/*.java</include>
                 <include>tools/*.java</include>
+                <include>testing/**/*.java</include>
                 <!-- Formatted from here too, which takes no download of Spark. -->
                 <include>spark*/src/**/*.java</include>
                 <include>../examples/*/*.java</include>

@@ -54,6 +54,10 @@
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${cleat.root}/java/testing</root>
+              </compileSourceRoots>
             </configuration>
           </execution>
         </executions>

@@ -1,4 +1,4 @@
-add_library(fake_gpu SHARED calls.c faults.c pose.c programs.c)
+add_library(fake_gpu SHARED calls.c claims.c commands.c faults.c ledger.c nvidia.c objects.c pose.c programs.c)
 target_include_directories(fake_gpu PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(fake_gpu SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
 target_link_libraries(fake_gpu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

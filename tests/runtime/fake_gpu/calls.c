@@ -4,6 +4,8 @@
 static cl_icd_dispatch behind;
 
 typedef void(CL_CALLBACK *event_listener)(cl_event, cl_int, void *);
+typedef void(CL_CALLBACK *memory_listener)(cl_mem, void *);
+typedef void(CL_CALLBACK *context_listener)(cl_context, void *);
 
 #define QUERY(X, name, parameters, arguments)                                                                          \
     X(name, FAKE_QUERY, (UNWRAP parameters, cl_uint what, size_t room, void *to, size_t *needed),                      \
@@ -22,6 +24,18 @@ typedef void(CL_CALLBACK *event_listener)(cl_event, cl_int, void *);
     QUERY(X, clGetKernelArgInfo, (cl_kernel kernel, cl_uint index), (kernel, index))                                   \
     QUERY(X, clGetKernelWorkGroupInfo, (cl_kernel kernel, cl_device_id id), (kernel, id))                              \
     QUERY(X, clGetEventInfo, (cl_event event), (event))                                                                \
+    QUERY(X, clGetEventProfilingInfo, (cl_event event), (event))                                                       \
+    QUERY(X, clGetImageInfo, (cl_mem image), (image))                                                                  \
+    QUERY(X, clGetPipeInfo, (cl_mem pipe), (pipe))                                                                     \
+    QUERY(X, clGetSamplerInfo, (cl_sampler sampler), (sampler))                                                        \
+    X(clGetSupportedImageFormats, FAKE_QUERY,                                                                          \
+      (cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room, cl_image_format *to,             \
+       cl_uint *count), (context, flags, type, room, to, count))                                                       \
+    X(clGetKernelSubGroupInfo, FAKE_QUERY,                                                                             \
+      (cl_kernel kernel, cl_device_id id, cl_uint what, size_t bytes, const void *input, size_t room, void *to,        \
+       size_t *needed), (kernel, id, what, bytes, input, room, to, needed))                                            \
+    X(clGetHostTimer, FAKE_QUERY, (cl_device_id id, cl_ulong *host), (id, host))                                       \
+    X(clGetDeviceAndHostTimer, FAKE_QUERY, (cl_device_id id, cl_ulong *own, cl_ulong *host), (id, own, host))          \
     X(clBuildProgram, FAKE_BUILD,                                                                                      \
       (cl_program program, cl_uint count, const cl_device_id *ids, const char *options, build_listener notify,         \
        void *data), (program, count, ids, options, notify, data))                                                      \
@@ -31,6 +45,21 @@ typedef void(CL_CALLBACK *event_listener)(cl_event, cl_int, void *);
       (program, count, ids, options, header_count, headers, names, notify, data))                                      \
     X(clSetKernelArg, FAKE_ARGUMENT, (cl_kernel kernel, cl_uint index, size_t bytes, const void *value),               \
       (kernel, index, bytes, value))                                                                                   \
+    X(clSetKernelArgSVMPointer, FAKE_ARGUMENT, (cl_kernel kernel, cl_uint index, const void *value),                   \
+      (kernel, index, value))                                                                                          \
+    X(clSetKernelExecInfo, FAKE_ARGUMENT, (cl_kernel kernel, cl_uint what, size_t bytes, const void *value),           \
+      (kernel, what, bytes, value))                                                                                    \
+    X(clSetProgramSpecializationConstant, FAKE_ARGUMENT,                                                               \
+      (cl_program program, cl_uint id, size_t bytes, const void *value), (program, id, bytes, value))                  \
+    X(clSetDefaultDeviceCommandQueue, FAKE_ARGUMENT, (cl_context context, cl_device_id id, cl_command_queue queue),    \
+      (context, id, queue))                                                                                            \
+    X(clSetUserEventStatus, FAKE_SIGNAL, (cl_event event, cl_int status), (event, status))                             \
+    X(clSetMemObjectDestructorCallback, FAKE_SIGNAL, (cl_mem memory, memory_listener notify, void *data),              \
+      (memory, notify, data))                                                                                          \
+    X(clSetContextDestructorCallback, FAKE_SIGNAL, (cl_context context, context_listener notify, void *data),          \
+      (context, notify, data))                                                                                         \
+    X(clSetProgramReleaseCallback, FAKE_SIGNAL, (cl_program program, build_listener notify, void *data),               \
+      (program, notify, data))                                                                                         \
     X(clSetEventCallback, FAKE_WAIT, (cl_event event, cl_int status, event_listener notify, void *data),               \
       (event, status, notify, data))                                                                                   \
     X(clFlush, FAKE_WAIT, (cl_command_queue queue), (queue))
@@ -53,8 +82,6 @@ typedef void(CL_CALLBACK *event_listener)(cl_event, cl_int, void *);
         cl_int outcome = code && !is_lost() ? code : behind.name arguments;                                            \
         return code ? code : outcome;                                                                                  \
     }
-
-#define INSTALL(name, ...) table->name = fake_##name;
 
 CALLS(DEFINE_CALL)
 WAITS(DEFINE_WAIT)

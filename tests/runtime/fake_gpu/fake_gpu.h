@@ -1,6 +1,10 @@
 /* An OpenCL driver for tests. It stands in front of PoCL, poses as a GPU with memory of its own, holds its callers to
  * the limits that it reports, counts their references, and fails on request.
- * Any program gets it as its only driver with OCL_ICD_VENDORS set to the library; a test that links it can steer it. */
+ * Any program gets it as its only driver with OCL_ICD_VENDORS set to the library; a test that links it can steer it,
+ * and so can any other, for which the functions below are extension functions of the platform.
+ *
+ * FAKE_GPU_CLAIMS=2.2 has it report that version of OpenCL, and claim what PoCL lacks (claims.c). FAKE_GPU_NVIDIA=1
+ * gives it that vendor's name and weaknesses (nvidia.c). */
 #ifndef CLEAT_TESTS_FAKE_GPU_H
 #define CLEAT_TESTS_FAKE_GPU_H
 
@@ -42,7 +46,8 @@ typedef enum fake_call {
     FAKE_WAIT = 1 << 11, /* or flush, or set a callback */
     FAKE_RETAIN = 1 << 12,
     FAKE_RELEASE = 1 << 13, /* which is done, whatever it returns */
-    FAKE_ALL = (1 << 14) - 1
+    FAKE_SIGNAL = 1 << 14,  /* set a user event or a destructor, which takes no device */
+    FAKE_ALL = (1 << 15) - 1
 } fake_call;
 
 typedef enum fake_manner {
@@ -72,8 +77,11 @@ CLEAT_API void fake_gpu_reset(void);
 
 CLEAT_API unsigned fake_gpu_calls(unsigned calls);
 
-/* References to contexts, queues, buffers, programs, kernels and events that have not been released. */
+/* References to objects of any kind that have not been released. */
 CLEAT_API long fake_gpu_references(void);
+
+/* The same by kind: "sub-device 0, context 1, ...". The last kind is the events that it has reported as failed. */
+CLEAT_API const char *fake_gpu_ledger(void);
 
 /* From now on there is one context, and a program that has been built is not built again, so that a new engine costs
  * PoCL next to nothing. For one thread at a time. */

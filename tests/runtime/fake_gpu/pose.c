@@ -20,7 +20,7 @@ void reset_pose(void) {
     fake_gpu_pose = (fake_pose)USUAL_POSE;
 }
 
-static cl_int answer(const void *value, size_t bytes, size_t room, void *to, size_t *needed) {
+cl_int answer(const void *value, size_t bytes, size_t room, void *to, size_t *needed) {
     if (to && room < bytes)
         return CL_INVALID_VALUE;
     if (to)
@@ -139,6 +139,13 @@ void install_pose(cl_icd_dispatch *table) {
     table->clGetKernelArgInfo = argument_info;
 }
 
+static void *find_function(cl_platform_id owner, const char *name) {
+    Dl_info self;
+    if (strncmp(name, "fake_gpu_", strlen("fake_gpu_")) != 0 || !dladdr((void *)&platform, &self))
+        return pocl.clGetExtensionFunctionAddressForPlatform(owner, name);
+    return dlsym(dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
 static void stand_in_front(void) {
     void *library = dlopen("libpocl.so.2", RTLD_LAZY | RTLD_LOCAL);
     void *(*find)(const char *) = library ? dlsym(library, "clGetExtensionFunctionAddress") : NULL;
@@ -148,10 +155,15 @@ static void stand_in_front(void) {
     cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
     size_t into_page = (uintptr_t)table % (size_t)sysconf(_SC_PAGESIZE);
     mprotect((char *)table - into_page, into_page + sizeof *table, PROT_READ | PROT_WRITE);
+    install_claims(table);
+    install_nvidia(table);
     pocl = *table;
+    table->clGetExtensionFunctionAddressForPlatform = find_function;
     install_pose(table);
     install_programs(table);
     install_faults(table);
+    install_objects(table);
+    install_commands(table);
     install_calls(table);
 }
 

@@ -112,6 +112,10 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *err
     return pocl.clCreateKernel(answering(program), name, error);
 }
 
+static cl_int create_kernels(cl_program program, cl_uint room, cl_kernel *to, cl_uint *count) {
+    return pocl.clCreateKernelsInProgram(answering(program), room, to, count);
+}
+
 static cl_int program_info(cl_program program, cl_program_info what, size_t room, void *to, size_t *needed) {
     return pocl.clGetProgramInfo(answering(program), what, room, to, needed);
 }
@@ -120,5 +124,6 @@ void install_programs(cl_icd_dispatch *table) {
     table->clCreateContext = create_context;
     table->clBuildProgram = build;
     table->clCreateKernel = create_kernel;
+    table->clCreateKernelsInProgram = create_kernels;
     table->clGetProgramInfo = program_info;
 }

@@ -5,54 +5,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cleat.ChildJvm;
+import cleat.testing.FakeGpu;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What PoCL lacks, on a driver that claims it, or claims to be too old for it, or to be NVIDIA's.
  */
 final class PosingDriverTest {
-  @TempDir static Path folder;
-
   @BeforeAll
-  static void buildDriver() throws IOException, InterruptedException {
+  static void needPocl() {
     assumeTrue(OnDevice.deviceOrSkip().platform().isPocl(), "PoCL");
-    for (String name : List.of("posing_driver.c", "nvidia_rules.h")) {
-      try (InputStream source = PosingDriverTest.class.getResourceAsStream(name)) {
-        Files.copy(source, folder.resolve(name));
-      }
-    }
-    Process compiler =
-        new ProcessBuilder("cc", "-shared", "-fPIC", "posing_driver.c", "-o", "driver.so", "-ldl")
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
-    String messages = new String(compiler.getInputStream().readAllBytes(), ISO_8859_1);
-    assertThat(compiler.waitFor()).as(messages).isZero();
   }
 
-  private static ChildJvm posingAs(String version) {
-    return new ChildJvm()
-        .option("-XX:+AllowUserSignalHandlers")
-        .environment("OCL_ICD_VENDORS", folder.resolve("driver.so").toString())
-        .environment("POSE_VERSION", "OpenCL " + version + " pose");
+  static ChildJvm posingAs(String version) throws IOException, InterruptedException {
+    ChildJvm jvm = new ChildJvm().option("-XX:+AllowUserSignalHandlers");
+    FakeGpu.environment().forEach(jvm::environment);
+    return jvm.environment("FAKE_GPU_CLAIMS", version);
   }
 
   private static String runAs(String version) throws IOException, InterruptedException {
     return posingAs(version).run(TryAll.class);
   }
 
-  private static ChildJvm posingAsNvidia() {
-    return posingAs("3.0").environment("POSE_NVIDIA", "1");
+  static ChildJvm posingAsNvidia() throws IOException, InterruptedException {
+    return posingAs("3.0").environment("FAKE_GPU_NVIDIA", "1");
   }
 
   @Test

@@ -3,28 +3,21 @@ package org.jocl;
 import static org.assertj.core.api.Assertions.*;
 import static org.jocl.CL.*;
 
-import java.nio.file.Path;
+import cleat.testing.FakeGpu;
 import java.util.concurrent.*;
 import org.junit.jupiter.api.*;
-import org.junit.jupiter.api.io.TempDir;
 import programs.*;
 
 /** What NVIDIA's driver does not survive: on itself, or on one that poses as it, and checks. */
 class NvidiaRulesTest extends OnDevice {
-  private static final String POSING_DRIVER =
-      "../../../../cleat/src/test/resources/cleat/cl/posing_driver.c";
-
   @Test
-  void a_kernel_may_be_released_before_its_launch_runs(@TempDir Path folder) throws Exception {
+  void a_kernel_may_be_released_before_its_launch_runs() throws Exception {
     String classes = Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS);
     ProcessBuilder java = Commands.java("-cp", classes, EarlyRelease.class.getName());
     java.environment().put("MALLOC_PERTURB_", "165");
     if (Queries.isPocl(s.context.nativePointer)) {
-      java.environment().remove("OCL_ICD_FILENAMES");
-      java.environment()
-          .put("OCL_ICD_VENDORS", Commands.compile(POSING_DRIVER, folder.resolve("libposing.so")));
-      java.environment().put("POSE_VERSION", "OpenCL 3.0 pose");
-      java.environment().put("POSE_NVIDIA", "1");
+      java.environment().putAll(FakeGpu.environment());
+      java.environment().put("FAKE_GPU_NVIDIA", "1");
     }
     assertThat(Commands.run(java)).contains("the product is " + (1 << EarlyRelease.ROUNDS));
   }

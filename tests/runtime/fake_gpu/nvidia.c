@@ -1,7 +1,15 @@
-/* The part of posing_driver.c that poses as NVIDIA's driver. It ends the process wherever that one might crash or hang.
+/* With FAKE_GPU_NVIDIA, the driver has that vendor's name, and ends the process wherever that one might crash or hang.
  * It counts on one lock and short lists, which suit a test. */
 #include <pthread.h>
-#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "parts.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static cl_icd_dispatch behind;
 
 typedef struct note {
     struct note *next;
@@ -19,7 +27,7 @@ static note *references, *launches, *sub_buffers, *enqueues;
 static void require(bool met, const char *otherwise) {
     if (!met) {
         printf("broken rule: %s\n", otherwise);
-        fflush(stdout);
+        (void)fflush(stdout);
         _exit(3);
     }
 }
@@ -56,17 +64,17 @@ static cl_int refuse_callback(cl_event event, cl_int status, void (*callback)(cl
 
 static cl_int retain_kernel(cl_kernel kernel) {
     add_note(&references, (note){.object = kernel});
-    return pocl.clRetainKernel(kernel);
+    return behind.clRetainKernel(kernel);
 }
 
 static cl_int release_kernel(cl_kernel kernel) {
     if (!take_note(&references, kernel).object)
         for (cl_event event; (event = take_note(&launches, kernel).event);) {
             cl_int status;
-            pocl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+            behind.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
             require(status < CL_SUBMITTED, "a launch that waits has the last reference to its kernel");
         }
-    return pocl.clReleaseKernel(kernel);
+    return behind.clReleaseKernel(kernel);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
@@ -74,18 +82,18 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      cl_event *done) {
     cl_event event;
     cl_int code =
-        pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count, waits, &event);
+        behind.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count, waits, &event);
     if (code != CL_SUCCESS)
         return code;
     add_note(&launches, (note){.object = kernel, .event = event});
     if (done)
-        pocl.clRetainEvent(*done = event);
+        behind.clRetainEvent(*done = event);
     return code;
 }
 
 static note *begin_enqueue(cl_mem memory) {
     cl_mem whole = NULL;
-    pocl.clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL);
+    behind.clGetMemObjectInfo(memory, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL);
     note *begun = add_note(&enqueues, (note){.object = whole ? whole : memory});
     usleep(100);
     return begun;
@@ -94,7 +102,7 @@ static note *begin_enqueue(cl_mem memory) {
 static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, size_t offset, size_t bytes,
                            const void *from, cl_uint wait_count, const cl_event *waits, cl_event *done) {
     note *begun = begin_enqueue(memory);
-    cl_int code = pocl.clEnqueueWriteBuffer(queue, memory, blocks, offset, bytes, from, wait_count, waits, done);
+    cl_int code = behind.clEnqueueWriteBuffer(queue, memory, blocks, offset, bytes, from, wait_count, waits, done);
     take_note(&enqueues, begun);
     return code;
 }
@@ -118,23 +126,33 @@ static void on_freed(cl_mem memory, void *unused) {
 
 /* The latest callback runs first, and that must be ours. */
 static cl_int set_destructor(cl_mem memory, void (*callback)(cl_mem, void *), void *data) {
-    cl_int code = pocl.clSetMemObjectDestructorCallback(memory, callback, data);
-    pocl.clSetMemObjectDestructorCallback(memory, on_freed, NULL);
+    cl_int code = behind.clSetMemObjectDestructorCallback(memory, callback, data);
+    behind.clSetMemObjectDestructorCallback(memory, on_freed, NULL);
     return code;
 }
 
 static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type, const void *range,
                                 cl_int *code) {
     require(!take_note(&enqueues, whole).object, "a sub-buffer is made while a command on its memory is enqueued");
-    cl_mem made = pocl.clCreateSubBuffer(whole, flags, type, range, code);
+    cl_mem made = behind.clCreateSubBuffer(whole, flags, type, range, code);
     if (made) {
         add_note(&sub_buffers, (note){.object = whole, .part = made, .range = *(const cl_buffer_region *)range});
-        pocl.clSetMemObjectDestructorCallback(made, on_freed, NULL);
+        behind.clSetMemObjectDestructorCallback(made, on_freed, NULL);
     }
     return made;
 }
 
-static void impose_nvidia_rules(cl_icd_dispatch *table) {
+static cl_int platform_info(cl_platform_id platform, cl_platform_info what, size_t room, void *to, size_t *needed) {
+    static const char VENDOR[] = "NVIDIA Corporation";
+    return what == CL_PLATFORM_VENDOR ? answer(VENDOR, sizeof VENDOR, room, to, needed)
+                                      : behind.clGetPlatformInfo(platform, what, room, to, needed);
+}
+
+void install_nvidia(cl_icd_dispatch *table) {
+    if (!getenv("FAKE_GPU_NVIDIA"))
+        return;
+    behind = *table;
+    table->clGetPlatformInfo = platform_info;
     table->clSetEventCallback = refuse_callback;
     table->clRetainKernel = retain_kernel;
     table->clReleaseKernel = release_kernel;
