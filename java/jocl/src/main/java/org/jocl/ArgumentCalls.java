@@ -57,7 +57,11 @@ final class ArgumentCalls {
     Resource target = call.use(kernel, Kind.KERNEL);
     long value = HostMemory.input(call, param_value, param_value_size, CL_INVALID_VALUE);
     synchronized (target) {
-      return OpenCL.clSetKernelExecInfo(target.address, param_name, param_value_size, value);
+      int status = OpenCL.clSetKernelExecInfo(target.address, param_name, param_value_size, value);
+      if (status == CL_SUCCESS && param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS) {
+        target.arguments().indirect = call.lent();
+      }
+      return status;
     }
   }
 

@@ -25,10 +25,9 @@ final class BufferCalls {
     long memory = call.operand(buffer);
     int blocking = call.blocking(blocking_read);
     long waits = call.waits(num_events_in_wait_list, event_wait_list);
-    if (event == null
-        && LargeTransfer.suits(ptr, cb)
+    if (LargeTransfer.suits(ptr, cb, event)
         && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, true)
-            .run(command_queue, num_events_in_wait_list, waits)) {
+            .run(command_queue.resource, num_events_in_wait_list, waits)) {
       return CL_SUCCESS;
     }
     return host.finish(
@@ -60,10 +59,9 @@ final class BufferCalls {
     long memory = call.operand(buffer);
     int blocking = call.blocking(blocking_write);
     long waits = call.waits(num_events_in_wait_list, event_wait_list);
-    if (event == null
-        && LargeTransfer.suits(ptr, cb)
+    if (LargeTransfer.suits(ptr, cb, event)
         && new LargeTransfer(call, memory, unsigned(offset), cb, ptr, false)
-            .run(command_queue, num_events_in_wait_list, waits)) {
+            .run(command_queue.resource, num_events_in_wait_list, waits)) {
       return CL_SUCCESS;
     }
     return host.finish(

@@ -4,6 +4,7 @@ import static org.jocl.CL.*;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import cleat.internal.opencl.UserCode;
 
 /** Building programs. Each function waits for the compiler, and then makes the callback itself. */
 final class BuildCalls {
@@ -101,12 +102,7 @@ final class BuildCalls {
             || status == CL_COMPILE_PROGRAM_FAILURE
             || status == CL_LINK_PROGRAM_FAILURE;
     if (notify != null && (status == CL_SUCCESS || faulty)) {
-      try {
-        notify.function(program, data);
-      } catch (RuntimeException | Error thrown) {
-        Thread thread = Thread.currentThread();
-        thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
-      }
+      UserCode.runGuarded(() -> notify.function(program, data));
     }
     if (faulty) {
       throw Failure.withLog(status, log(program.nativePointer));
@@ -116,11 +112,15 @@ final class BuildCalls {
 
   private static String log(long program) {
     StringBuilder log = new StringBuilder();
-    long[] devices = Queries.words(Shortcuts.PROGRAM, program, CL_PROGRAM_DEVICES);
-    for (int i = 0; i < devices.length; i++) {
-      log.append("Build log for device ").append(i).append(":\n");
-      log.append(Queries.text(Shortcuts.BUILD, program, devices[i], CL_PROGRAM_BUILD_LOG))
-          .append('\n');
+    try {
+      long[] devices = Queries.words(Shortcuts.PROGRAM, program, CL_PROGRAM_DEVICES);
+      for (int i = 0; i < devices.length; i++) {
+        log.append("Build log for device ").append(i).append(":\n");
+        log.append(Queries.text(Shortcuts.BUILD, program, devices[i], CL_PROGRAM_BUILD_LOG))
+            .append('\n');
+      }
+    } catch (Failure failure) {
+      log.append("The driver withholds the log: ").append(failure.describe());
     }
     return log.toString();
   }

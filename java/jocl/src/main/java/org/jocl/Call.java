@@ -3,9 +3,9 @@ package org.jocl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.jocl.CL.*;
 
+import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
-import cleat.internal.opencl.Shortcuts;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,11 +37,16 @@ final class Call implements AutoCloseable {
   /** Memory off the heap that the driver uses in place. */
   private @Nullable List<Pointer> lent;
 
+  /** The token of the command's function, until the driver has taken the command. */
+  private long function;
+
   private long queue;
   private long waitList;
   private int waitCount;
   private boolean blocking;
+  private boolean mayReturnEarly;
   private boolean watched;
+  private boolean leavesLoan;
   private @Nullable cl_event event;
   private long eventSlot;
   private long statusSlot;
@@ -98,7 +103,9 @@ final class Call implements AutoCloseable {
   }
 
   long queue(@Nullable cl_command_queue handle) {
-    queue = use(handle, Kind.QUEUE).address;
+    Resource resource = use(handle, Kind.QUEUE);
+    resource.claim().pass();
+    queue = resource.address;
     return queue;
   }
 
@@ -149,8 +156,7 @@ final class Call implements AutoCloseable {
   /** NVIDIA's driver answers a blocking command with the status of the event that failed. */
   private boolean isStatusOfWait(int status) {
     for (int i = 0; i < waitCount; i++) {
-      long waited = getWord(waitList, i);
-      if (Queries.integer(Shortcuts.EVENT, waited, CL_EVENT_COMMAND_EXECUTION_STATUS) == status) {
+      if (Queries.progress(getWord(waitList, i)) == status) {
         return true;
       }
     }
@@ -228,8 +234,19 @@ final class Call implements AutoCloseable {
     return pointer.address();
   }
 
-  boolean hasLent() {
-    return lent != null;
+  List<Pointer> lent() {
+    return lent == null ? List.of() : lent;
+  }
+
+  /** The token of what the command runs. It ends with the command, which may be cancelled. */
+  long function(Runnable body) {
+    function = Notices.register(Callbacks.Mode.AWAITED, (a, b, c) -> body.run());
+    return function;
+  }
+
+  /** Whether something must be kept for the command after this call has returned. */
+  boolean needsLoan() {
+    return ((lent != null || function != 0) && !blocking) || UserEvents.endangerCommands();
   }
 
   /** Says whether the driver will wait, and returns that as a {@code cl_bool}. */
@@ -238,11 +255,16 @@ final class Call implements AutoCloseable {
     return waits ? 1 : 0;
   }
 
+  /** A blocking write may return once the driver has a copy, and before the command has run. */
+  void mayReturnEarly() {
+    mayReturnEarly = true;
+  }
+
   /** Where the driver puts the command's event; 0 if nobody needs one. */
   long eventOut(@Nullable cl_event handle) {
     event = handle;
-    eventSlot = handle != null || watched || (lent != null && !blocking) ? slot() : 0;
-    watched = false;
+    leavesLoan = needsLoan();
+    eventSlot = handle != null || watched || leavesLoan ? slot() : 0;
     return eventSlot;
   }
 
@@ -254,13 +276,15 @@ final class Call implements AutoCloseable {
   /** PoCL reports success for a blocking command that a failed event has kept from running. */
   void checkCommandRan() {
     long made = getWord(eventSlot, 0);
-    int reached = Queries.integer(Shortcuts.EVENT, made, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (reached < CL_COMPLETE || event == null) {
+    int reached = Queries.progress(made);
+    boolean ran = reached >= CL_COMPLETE && reached != Queries.UNKNOWN_PROGRESS;
+    if ((!ran || event == null) && UserEvents.allowRelease(reached)) {
       OpenCL.clReleaseEvent(made);
       eventSlot = 0;
     }
-    if (reached < CL_COMPLETE) {
-      throw Failure.of(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    if (!ran) {
+      throw Failure.of(
+          reached < 0 ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_OUT_OF_RESOURCES);
     }
   }
 
@@ -288,18 +312,20 @@ final class Call implements AutoCloseable {
   /** Ends a function that returns a status. */
   int end(int status) {
     long made = status == CL_SUCCESS && eventSlot != 0 ? getWord(eventSlot, 0) : 0;
-    if (made != 0 && event != null) {
-      event.bind(Resource.created(Kind.EVENT, made));
-    }
-    if (made != 0 && lent != null && !blocking) {
+    if (made != 0) {
+      Resource given = null;
       if (event != null) {
-        OpenCL.clRetainEvent(made);
+        given = Resource.created(Kind.EVENT, made);
+        event.bind(given);
       }
-      Loans.add(made, lent);
+      if (leavesLoan) {
+        Loans.add(made, given, lent(), function);
+        function = 0;
+      }
     }
     if (blocking) {
       Loans.collect();
-      HeapMirror.afterWait(status == CL_SUCCESS ? queue : 0);
+      HeapMirror.afterWait(status == CL_SUCCESS && !mayReturnEarly ? queue : 0);
       EventCallback.settle();
     }
     return check(status);
@@ -316,6 +342,9 @@ final class Call implements AutoCloseable {
   @SuppressWarnings("ReachabilityFenceUsage") // This is the finally block.
   public void close() {
     Reference.reachabilityFence(lent);
+    if (function != 0) {
+      Callbacks.cancel(function);
+    }
     if (scratch != null) {
       scratch.close();
     }

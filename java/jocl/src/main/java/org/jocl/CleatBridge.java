@@ -141,15 +141,19 @@ public final class CleatBridge {
     Tether.expectUserEvents();
     // A use keeps the object against a close on another thread. Root devices are never closed.
     Handle guard = kind == Kind.PLATFORM || kind == Kind.DEVICE ? null : CLAccess.handle(object);
-    Resource resource = Resource.borrow(kind, guard == null ? object.handle() : guard.acquire());
+    Resource resource = null;
+    long address = guard == null ? object.handle() : guard.acquire();
     try {
+      resource = Resource.borrow(kind, address);
       Failure.check(resource.retain());
       handle.bind(resource);
       return handle;
     } catch (Failure failure) {
       throw new CLException(failure.describe(), failure.status);
     } finally {
-      resource.drop();
+      if (resource != null) {
+        resource.drop();
+      }
       if (guard != null) {
         guard.release();
       }

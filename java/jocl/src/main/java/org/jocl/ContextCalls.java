@@ -81,7 +81,7 @@ final class ContextCalls {
           Memory.copyToArray(text, bytes, 0, length);
           pfn_notify.function(context, bytes.length, new String(bytes, UTF_8), user_data);
         };
-    long token = Callbacks.register(Mode.AWAITED_REPEATED, handler);
+    long token = Notices.register(Mode.AWAITED_REPEATED, handler);
     owner.atEnd(() -> Callbacks.cancel(token));
     // The two callbacks have the same parameters: a handle, a count and a pointer.
     return (int) Notices.callC(function, owner.address, Callbacks.SVM_FREE, token);
@@ -101,7 +101,7 @@ final class ContextCalls {
   private static long checked(Call call, cl_context_properties properties, long device) {
     long[] words = properties == null ? new long[0] : properties.words();
     for (int i = 0; i + 1 < words.length; i += 2) {
-      if (words[i] == CL_CONTEXT_PLATFORM && !isPlatform(call, words[i + 1])) {
+      if (words[i] == CL_CONTEXT_PLATFORM && !isPlatform(words[i + 1])) {
         throw Failure.of(CL_INVALID_PLATFORM);
       }
       if (words[i] == CL_CONTEXT_PLATFORM
@@ -113,14 +113,8 @@ final class ContextCalls {
     return words.length > 1 ? call.properties(properties) : 0;
   }
 
-  private static boolean isPlatform(Call call, long address) {
-    long countOut = call.slot();
-    OpenCL.clGetPlatformIDs(0, 0, countOut);
-    int count = call.scratch().getInt(countOut);
-    long all = call.allocateWords(count);
-    OpenCL.clGetPlatformIDs(count, all, 0);
-    return Arrays.stream(call.scratch().getWords(all, count))
-        .anyMatch(platform -> platform == address);
+  private static boolean isPlatform(long address) {
+    return Arrays.stream(Queries.platforms()).anyMatch(platform -> platform == address);
   }
 
   /** {@code driver} takes the callback's token, and returns the context. */
@@ -130,7 +124,7 @@ final class ContextCalls {
       return call.created(new cl_context(), Kind.CONTEXT, driver.applyAsLong(0));
     }
     long token =
-        Callbacks.register(
+        Notices.register(
             Mode.REPEATED,
             (text, detail, detailBytes) -> {
               byte[] copy = new byte[(int) detailBytes];

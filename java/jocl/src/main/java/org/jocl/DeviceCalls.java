@@ -12,7 +12,6 @@ final class DeviceCalls {
 
   static int clGetPlatformIDs(
       Call call, int num_entries, cl_platform_id[] platforms, int[] num_platforms) {
-
     Listing list = new Listing(call, num_entries, platforms);
     int status = OpenCL.clGetPlatformIDs(list.capacity, list.handlesOut, list.countOut);
     return list.found(status, Kind.PLATFORM, num_platforms);
@@ -105,10 +104,10 @@ final class DeviceCalls {
     if (platform != null && platform.nativePointer != 0) {
       return call.use(platform, Kind.PLATFORM);
     }
-    long first = call.slot();
-    if (OpenCL.clGetPlatformIDs(1, first, 0) != CL_SUCCESS) {
+    long[] all = Queries.platforms();
+    if (all.length == 0) {
       throw Failure.of(CL_INVALID_PLATFORM);
     }
-    return Resource.borrow(Kind.PLATFORM, call.getWord(first, 0));
+    return Resource.borrow(Kind.PLATFORM, all[0]);
   }
 }

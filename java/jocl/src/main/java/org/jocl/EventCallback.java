@@ -31,12 +31,14 @@ final class EventCallback {
 
   /** Returns the driver's status. The caller has a use of the event. */
   int register(int awaited) {
+    boolean polled = awaited >= CL_COMPLETE && awaited <= CL_SUBMITTED && isOfNvidia();
+    token = Callbacks.register(Mode.ONCE, (address, reached, unused) -> fire((int) reached));
     event.acquire();
     PENDING.add(this);
-    token = Callbacks.register(Mode.ONCE, (address, reached, unused) -> fire((int) reached));
-    if (awaited >= CL_COMPLETE && awaited <= CL_SUBMITTED && isOfNvidia()) {
+    if (polled) {
       // Watcher says why that driver gets no callback. Its token only marks this one as pending.
-      Watcher.watch(event.address, awaited, Watcher.Way.POLLING, status -> post(awaited));
+      Watcher.watch(
+          event.address, awaited, Watcher.Way.POLLING, end -> post(end < 0 ? end : awaited));
       return CL_SUCCESS;
     }
     int status = OpenCL.clSetEventCallback(event.address, awaited, Callbacks.EVENT, token);
@@ -68,17 +70,18 @@ final class EventCallback {
   static void fireFailed() {
     for (EventCallback callback : PENDING) {
       if (callback.event.acquire()) {
-        int status = callback.status();
-        if (status < CL_COMPLETE) {
-          callback.post(status);
-        }
+        callback.postIfFailed(Queries.progress(callback.event.address));
         callback.event.drop();
       }
     }
   }
 
-  private int status() {
-    return Queries.integer(Shortcuts.EVENT, event.address, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  private void postIfFailed(int status) {
+    if (status < CL_COMPLETE) {
+      post(status);
+    } else if (status == Queries.UNKNOWN_PROGRESS) {
+      Watcher.watch(event.address, CL_COMPLETE, Watcher.Way.POLLING, this::postIfFailed);
+    }
   }
 
   private void fire(int reached) {
@@ -86,7 +89,7 @@ final class EventCallback {
     cl_event handle = new cl_event();
     handle.bind(event);
     try {
-      int status = status();
+      int status = Queries.progress(event.address);
       HeapMirror.afterWait(0);
       Notices.run(() -> function.function(handle, status < CL_COMPLETE ? status : reached, data));
     } finally {

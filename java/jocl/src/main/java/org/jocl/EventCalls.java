@@ -56,15 +56,11 @@ final class EventCalls {
   }
 
   static cl_event clCreateUserEvent(Call call, cl_context context) {
-    Tether.expectUserEvents();
-    return call.created(
-        new cl_event(),
-        Kind.EVENT,
-        OpenCL.clCreateUserEvent(call.context(context), call.statusOut()));
+    return UserEvents.create(call, call.context(context));
   }
 
   static int clSetUserEventStatus(Call call, cl_event event, int execution_status) {
-    int status = OpenCL.clSetUserEventStatus(call.use(event, Kind.EVENT).address, execution_status);
+    int status = UserEvents.set(call.use(event, Kind.EVENT).address, execution_status);
     if (execution_status < CL_COMPLETE) {
       EventCallback.fireFailed();
     }

@@ -37,6 +37,19 @@ final class Failure extends RuntimeException {
     return status;
   }
 
+  /** Whether the driver could not serve a call, which says nothing about the call's arguments. */
+  static boolean isExhaustion(long status) {
+    return status == CL.CL_OUT_OF_RESOURCES || status == CL.CL_OUT_OF_HOST_MEMORY;
+  }
+
+  /** For a call whose other errors are answers. Returns its status or result. */
+  static long unlessExhausted(long status) {
+    if (isExhaustion(status)) {
+      throw of((int) status);
+    }
+    return status;
+  }
+
   /** C would take a negative size or offset for a vast one, and a driver's checks may overflow. */
   static long unsigned(long size) {
     if (size < 0) {

@@ -64,13 +64,11 @@ final class GlCalls {
       Pointer param_value,
       long[] param_value_size_ret) {
     Resource texture = shared(call, memobj);
-    long size = call.slot();
     Info.Question question =
-        (capacity, value) ->
-            answer(
-                call,
-                OpenCL.clGetGLTextureInfo(texture.address, param_name, capacity, value, size),
-                size);
+        question(
+            call,
+            (room, to, size) ->
+                OpenCL.clGetGLTextureInfo(texture.address, param_name, room, to, size));
     return Info.get(
         call, question, texture, param_name, param_value_size, param_value, param_value_size_ret);
   }
@@ -119,27 +117,27 @@ final class GlCalls {
       long[] param_value_size_ret) {
     Resource about = call.use(context, Kind.CONTEXT);
     long function = ContextCalls.extension(call, about.address, "clGetGLContextInfoAPPLE");
-    long size = call.slot();
     Info.Question question =
-        (capacity, value) ->
-            answer(
-                call,
-                (int)
-                    Notices.callC(
-                        function,
-                        about.address,
-                        platform_gl_ctx,
-                        param_name,
-                        capacity,
-                        value,
-                        size),
-                size);
+        question(
+            call,
+            (room, to, size) ->
+                Notices.callC(
+                    function, about.address, platform_gl_ctx, param_name, room, to, size));
     return Info.get(
         call, question, about, param_name, param_value_size, param_value, param_value_size_ret);
   }
 
-  private static long answer(Call call, int status, long size) {
-    return status == CL_SUCCESS ? call.getWord(size, 0) : status;
+  /** The last three parameters of a {@code clGet*Info}. The status is in the low 32 bits. */
+  private interface Query {
+    long ask(long capacity, long value, long sizeOut);
+  }
+
+  private static Info.Question question(Call call, Query query) {
+    long size = call.slot();
+    return (capacity, value) -> {
+      int status = (int) query.ask(capacity, value, size);
+      return status == CL_SUCCESS ? call.getWord(size, 0) : status;
+    };
   }
 
   private static long sharing(Call call, cl_context context) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code CL_MEM_USE_HOST_PTR} for an array, which the collector may move. The driver uses a native
@@ -31,9 +32,18 @@ final class HeapMirror {
   /** The twin, and straight after it the last agreed contents. */
   final long twin;
 
+  /** A wait proves nothing about other queues, nor about what other threads enqueue meanwhile. */
+  private record Source(long queue, Thread thread) {
+    Source(long queue) {
+      this(queue, Thread.currentThread());
+    }
+  }
+
   // Guarded by this.
-  private long lastQueue;
-  private boolean severalQueues;
+
+  /** Where the pending commands come from; null if from several places. */
+  private @Nullable Source source;
+
   private boolean freed;
 
   HeapMirror(Object array, long offset, long bytes, boolean sharesMemory) {
@@ -57,8 +67,8 @@ final class HeapMirror {
   synchronized void beforeMapping(long queue) {
     merge();
     everUsed = true;
-    severalQueues = !BUSY.add(this) && (severalQueues || queue != lastQueue);
-    lastQueue = queue;
+    Source latest = new Source(queue);
+    source = BUSY.add(this) || latest.equals(source) ? latest : null;
   }
 
   /**
@@ -74,7 +84,7 @@ final class HeapMirror {
 
   private synchronized void catchUp(long emptyQueue) {
     merge();
-    if (emptyQueue == lastQueue && !severalQueues) {
+    if (new Source(emptyQueue).equals(source)) {
       BUSY.remove(this);
     }
   }
@@ -114,9 +124,19 @@ final class HeapMirror {
     }
     if (changed >= 0 || device.mismatch(agreed) >= 0) {
       agreed.put(0, device, 0, length);
-      if (host.mismatch(agreed) >= 0) {
-        Memory.copyToArray(twin + bytes + at, array, offset + at, length);
+      update(host, agreed, at);
+    }
+  }
+
+  /** Spares the bytes before the first change and after the last, which the host may be writing. */
+  private void update(ByteBuffer host, ByteBuffer agreed, long at) {
+    int start = host.mismatch(agreed);
+    if (start >= 0) {
+      int end = host.capacity();
+      while (host.get(end - 1) == agreed.get(end - 1)) {
+        end--;
       }
+      Memory.copyToArray(twin + bytes + at + start, array, offset + at + start, end - start);
     }
   }
 }

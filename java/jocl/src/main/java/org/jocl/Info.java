@@ -96,11 +96,11 @@ final class Info {
         && !pointer.isOnHeap()
         && pointer.buffer == null) {
       boolean isStorage = param == CL_MEM_HOST_PTR && word != 0;
+      pointer.capacityBytes =
+          isStorage ? Queries.word(Shortcuts.MEMORY, about.address, CL_MEM_SIZE) : 0;
       pointer.nativePointer = word;
       pointer.byteOffset = 0;
       pointer.resource = isStorage ? about : null;
-      pointer.capacityBytes =
-          isStorage ? Queries.word(Shortcuts.MEMORY, about.address, CL_MEM_SIZE) : 0;
     } else if (!fits || kind == null || Kind.of(handle) != kind) {
       throw Failure.because(
           CL_INVALID_VALUE, "the answer to this query is not what the pointer points to");

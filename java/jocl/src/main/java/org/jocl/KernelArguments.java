@@ -5,6 +5,7 @@ import static org.jocl.CL.*;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,18 @@ final class KernelArguments {
   /** Every device of OpenCL's full profile has this much, so less needs no query. */
   private static final long MIN_LOCAL_BYTES = 16 << 10;
 
+  /** Stands for an argument that the driver takes for set, though only a probe has set it. */
+  private static final Object PROBED = new Object();
+
   private final long kernel;
 
-  /** For each argument a Resource, a Pointer, the bytes of local memory as a Long, or null. */
+  /** For each argument a Resource, a Pointer, its local bytes as a Long, PROBED, or null. */
   private @Nullable Object[] targets = {};
 
   private @Nullable Role[] roles = {};
+
+  /** The shared memory that the kernel reaches other than through an argument. */
+  List<Pointer> indirect = List.of();
 
   /** The latest queue that went to {@link Tether#tie} with this kernel. */
   @Nullable Resource tiedQueue;
@@ -59,20 +66,33 @@ final class KernelArguments {
   void use(Call call, long queue) {
     long localBytes = 0;
     for (int i = 0; i < targets.length; i++) {
-      try {
-        if (targets[i] instanceof Resource resource) {
-          call.operand(call.use(resource, CL_INVALID_KERNEL_ARGS));
-        } else if (targets[i] instanceof Pointer pointer) {
-          call.lend(pointer);
-        } else if (targets[i] instanceof Long bytes) {
-          localBytes += Math.min(bytes, Integer.MAX_VALUE);
-        }
-      } catch (Failure released) {
-        throw Failure.because(CL_INVALID_KERNEL_ARGS, "argument " + i + " has been released");
+      if (targets[i] instanceof Resource resource) {
+        requireAlive(resource, i);
+        call.operand(call.use(resource, CL_INVALID_KERNEL_ARGS));
+      } else if (targets[i] instanceof Pointer pointer) {
+        requireAlive(pointer.resource, i);
+        call.lend(pointer);
+      } else if (targets[i] instanceof Long bytes) {
+        localBytes += Math.min(bytes, Integer.MAX_VALUE);
+      } else if (PROBED.equals(targets[i])) {
+        throw Failure.of(CL_INVALID_KERNEL_ARGS);
+      }
+    }
+    for (int i = 0; i < indirect.size(); i++) {
+      // The kernel may have no more need of what has been freed.
+      Pointer pointer = indirect.get(i);
+      if (pointer.resource == null || pointer.resource.isAlive()) {
+        call.lend(pointer);
       }
     }
     if (localBytes > MIN_LOCAL_BYTES) {
       checkLocal(localBytes, queue);
+    }
+  }
+
+  private static void requireAlive(@Nullable Resource target, int index) {
+    if (target != null && !target.isAlive()) {
+      throw Failure.because(CL_INVALID_KERNEL_ARGS, "argument " + index + " has been released");
     }
   }
 
@@ -104,10 +124,8 @@ final class KernelArguments {
   }
 
   private Role askRole(int index) {
-    long space =
-        Shortcuts.number(
-            Shortcuts.ARGUMENT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, Integer.BYTES);
-    if (space == Shortcuts.NO_NUMBER) {
+    int space = Queries.integer(Shortcuts.ARGUMENT, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    if (space == 0) {
       return probeRole(index);
     }
     if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
@@ -132,11 +150,14 @@ final class KernelArguments {
   private Role probeRole(int index) {
     long context = Queries.word(Shortcuts.KERNEL, kernel, CL_KERNEL_CONTEXT);
     if (!(Queries.isPocl(context) || Queries.isNvidia(context))
-        || note(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index, null)
-            != CL_SUCCESS) {
+        || !probe(OpenCL.clSetKernelArg(kernel, index, Sizeof.cl_mem, 0), index)) {
       return Role.UNKNOWN;
     }
-    boolean takesHandle = Shortcuts.setKernelArg(kernel, index, Sizeof.cl_mem, 0) == CL_SUCCESS;
+    boolean takesHandle = probe(Shortcuts.setKernelArg(kernel, index, Sizeof.cl_mem, 0), index);
     return takesHandle ? Role.BUFFER : Role.LOCAL;
+  }
+
+  private boolean probe(int status, int index) {
+    return Failure.unlessExhausted(note(status, index, PROBED)) == CL_SUCCESS;
   }
 }

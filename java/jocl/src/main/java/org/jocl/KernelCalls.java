@@ -3,7 +3,6 @@ package org.jocl;
 import static org.jocl.CL.*;
 
 import cleat.internal.opencl.Callbacks;
-import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 
@@ -111,7 +110,7 @@ final class KernelCalls {
     boolean alone = num_events_in_wait_list == 0 && event_wait_list == null && event == null;
     synchronized (target) {
       prepareLaunch(call, command_queue.resource, target);
-      if (plain && alone && !call.hasLent()) {
+      if (plain && alone && !call.needsLoan()) {
         long group = local_work_size == null ? 0 : local_work_size[0];
         return Shortcuts.enqueue1D(queue, target.address, global_work_size[0], group);
       }
@@ -192,22 +191,17 @@ final class KernelCalls {
       call.putWord(block, 1 + i, call.getWord(objects, i));
       call.putWord(places, i, block + (1L + i) * Long.BYTES);
     }
-    long token =
-        Callbacks.register(Mode.AWAITED, (a, b, c) -> Notices.run(() -> user_func.function(args)));
-    call.putWord(block, 0, token);
-    long blockBytes = (1L + num_mem_objects) * Long.BYTES;
-    return Notices.cancelUnlessTaken(
-        token,
-        OpenCL.clEnqueueNativeKernel(
-            queue,
-            Callbacks.NATIVE_KERNEL,
-            block,
-            blockBytes,
-            num_mem_objects,
-            objects,
-            places,
-            num_events_in_wait_list,
-            waits,
-            call.eventOut(event)));
+    call.putWord(block, 0, call.function(() -> user_func.function(args)));
+    return OpenCL.clEnqueueNativeKernel(
+        queue,
+        Callbacks.NATIVE_KERNEL,
+        block,
+        (1L + num_mem_objects) * Long.BYTES,
+        num_mem_objects,
+        objects,
+        places,
+        num_events_in_wait_list,
+        waits,
+        call.eventOut(event));
   }
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A blocking transfer between a buffer and a large array, without the cost of staging it whole. It
- * takes several commands, so it serves only a caller who wants no event.
+ * takes several commands, so it serves only where that cannot show: the caller wants no event, has
+ * the queue alone, and has no user event by which to tell when the commands were enqueued.
  */
 @NullMarked
 record LargeTransfer(
@@ -23,76 +24,81 @@ record LargeTransfer(
   /** Below this there are too few pieces to overlap. */
   private static final long MIN_PIPED_BYTES = 4 << 20;
 
-  static boolean suits(@Nullable Pointer host, long bytes) {
+  static boolean suits(@Nullable Pointer host, long bytes, @Nullable cl_event event) {
     return bytes >= MIN_MAPPED_BYTES
+        && event == null
         && host != null
         && host.array != null
-        && bytes <= host.remainingBytes();
+        && bytes <= host.remainingBytes()
+        && !UserEvents.anyUnset();
   }
 
   /** Returns false if it is left to a plain {@link Transfer} to do this, or to find the error. */
-  boolean run(cl_command_queue handle, int waitCount, long waits) {
-    Resource queue = call.use(handle, Kind.QUEUE);
-    return Queries.sharesMemory(Queries.word(Shortcuts.QUEUE, queue.address, CL_QUEUE_DEVICE))
-        ? map(queue.address, waitCount, waits)
-        : pipe(queue, waitCount, waits);
+  boolean run(Resource queue, int waitCount, long waits) {
+    boolean maps =
+        Queries.sharesMemory(Queries.word(Shortcuts.QUEUE, queue.address, CL_QUEUE_DEVICE));
+    return (maps || canPipe())
+        && (waitCount == 0) == (waits == 0)
+        && bytes <= Queries.word(Shortcuts.MEMORY, buffer, CL_MEM_SIZE) - offset
+        && Queries.isInOrder(queue.address)
+        && queue
+            .claim()
+            .runAlone(
+                queue,
+                () -> awaitTurn(queue.address, waitCount, waits),
+                () -> maps ? map(queue.address) : pipe(queue));
   }
 
-  private boolean map(long queue, int waitCount, long waits) {
+  private static void awaitTurn(long queue, int waitCount, long waits) {
+    Failure.check(OpenCL.clFinish(queue));
+    if (waitCount != 0) {
+      Failure.check(OpenCL.clWaitForEvents(waitCount, waits));
+    }
+  }
+
+  private boolean map(long queue) {
     long access = reading ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
-    call.watchCommand();
+    long unmapped = call.slot();
     long mapped =
-        OpenCL.clEnqueueMapBuffer(
-            queue,
-            buffer,
-            1,
-            access,
-            offset,
-            bytes,
-            waitCount,
-            waits,
-            call.eventOut(null),
-            call.slot());
+        OpenCL.clEnqueueMapBuffer(queue, buffer, 1, access, offset, bytes, 0, 0, 0, call.slot());
     if (mapped == 0) {
       return false;
     }
-    call.checkCommandRan();
     if (reading) {
       HostMemory.store(call, mapped, host, 0, bytes);
-      Failure.check(OpenCL.clEnqueueUnmapMemObject(queue, buffer, mapped, 0, 0, 0));
-      Failure.check(OpenCL.clFlush(queue));
-      return true;
+    } else {
+      HostMemory.load(call, host, 0, mapped, bytes);
     }
-    HostMemory.load(call, host, 0, mapped, bytes);
     // Another queue may use the buffer as soon as this returns.
-    long unmapped = call.slot();
     Failure.check(OpenCL.clEnqueueUnmapMemObject(queue, buffer, mapped, 0, 0, unmapped));
     int status = OpenCL.clWaitForEvents(1, unmapped);
     OpenCL.clReleaseEvent(call.getWord(unmapped, 0));
-    Failure.check(status);
+    // The program has no event in a wait list that could have failed.
+    Failure.check(
+        status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL_OUT_OF_RESOURCES : status);
     return true;
   }
 
+  private Object array() {
+    return Objects.requireNonNull(host.array);
+  }
+
+  private boolean canPipe() {
+    return bytes >= MIN_PIPED_BYTES
+        && (bytes | host.byteOffset) % Memory.elementBytes(array()) == 0;
+  }
+
   /** Through the runtime's pinned memory, in pieces, as the device copies the ones before. */
-  boolean pipe(Resource queue, int waitCount, long waits) {
-    Object array = Objects.requireNonNull(host.array);
-    int size = Memory.elementBytes(array);
-    if (bytes < MIN_PIPED_BYTES
-        || (bytes | host.byteOffset) % size != 0
-        || !Queries.isInOrder(queue.address)) {
-      return false;
-    }
-    if ((waitCount != 0 || waits != 0) && OpenCL.clWaitForEvents(waitCount, waits) != CL_SUCCESS) {
-      return false;
-    }
+  private boolean pipe(Resource queue) {
+    int size = Memory.elementBytes(array());
     try {
       Core.transfer(
           queue.engine(),
           queue.address,
           buffer,
           offset,
-          array,
-          Memory.type(array),
+          array(),
+          Memory.type(array()),
           (int) (host.byteOffset / size),
           (int) (bytes / size),
           !reading);

@@ -2,15 +2,16 @@ package org.jocl;
 
 import static org.jocl.CL.*;
 
+import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the host memory of pending commands alive. Later calls poll the commands' events, which
+ * Keeps the host memory, functions and events of pending commands alive. Later calls poll the commands' events, which
  * takes no thread, and sees a failed command even where a driver makes no callback for it.
  */
 @NullMarked
@@ -18,18 +19,23 @@ final class Loans {
   /** How many unfinished commands one poll looks past. Each goes to the back, so all get a turn. */
   private static final int MAX_PASSED = 8;
 
-  private record Loan(long event, List<Pointer> memory) {}
+  private record Loan(Resource event, List<Pointer> memory, long function) {}
 
   private static final Deque<Loan> PENDING = new ArrayDeque<>();
   private static volatile boolean anyPending;
 
   private Loans() {}
 
-  /** Takes over a reference to the event. The caller has a use of each pointer's resource. */
-  static void add(long event, List<Pointer> memory) {
+  /**
+   * Takes over the event, unless the program has been {@code given} it, and the token of the
+   * command's function, or 0. The caller has a use of each pointer's resource.
+   */
+  static void add(long event, @Nullable Resource given, List<Pointer> memory, long function) {
     poll(2);
     memory.forEach(Loans::borrow);
-    put(new Loan(event, memory));
+    // A use is the second choice, as it keeps the program's handle good beyond its release.
+    boolean shares = given != null && OpenCL.clRetainEvent(event) != CL_SUCCESS && given.acquire();
+    put(new Loan(shares ? given : Resource.own(Kind.EVENT, event), memory, function));
   }
 
   /** Lets go of the memory of commands that have ended. */
@@ -68,14 +74,23 @@ final class Loans {
       if (loan == null) {
         return;
       }
-      if (Queries.integer(Shortcuts.EVENT, loan.event, CL_EVENT_COMMAND_EXECUTION_STATUS)
-          > CL_COMPLETE) {
+      int status = Queries.progress(loan.event.address);
+      if (status > CL_COMPLETE) {
         put(loan);
         passed = alone ? maxPassed : passed + 1;
       } else {
-        OpenCL.clReleaseEvent(loan.event);
-        loan.memory.forEach(Loans::giveBack);
+        end(loan, status);
       }
+    }
+  }
+
+  private static void end(Loan loan, int status) {
+    if (UserEvents.allowRelease(status)) {
+      loan.event.drop();
+    }
+    loan.memory.forEach(Loans::giveBack);
+    if (loan.function != 0) {
+      Callbacks.cancel(loan.function);
     }
   }
 }

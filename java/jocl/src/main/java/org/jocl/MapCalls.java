@@ -56,8 +56,9 @@ final class MapCalls {
       cl_event event) {
     long queue = call.queue(command_queue);
     Resource memory = mapped(call, queue, image);
-    long size = call.triple(region);
-    viewBytes(Pixels.box(memory.address, region, 0, 0).end());
+    Pixels pixels = new Pixels(memory.address);
+    long corner = pixels.origin(call, origin, region);
+    viewBytes(pixels.box(region, 0, 0).end());
     long rowPitch = call.slot();
     long slicePitch = call.slot();
     long address =
@@ -66,8 +67,8 @@ final class MapCalls {
             memory.address,
             call.blocking(blocking_map),
             map_flags,
-            Pixels.origin(call, memory.address, origin, region),
-            size,
+            corner,
+            call.triple(region),
             rowPitch,
             slicePitch,
             num_events_in_wait_list,
@@ -77,8 +78,7 @@ final class MapCalls {
     call.check(call.status());
     Reports.put(image_row_pitch, call.getWord(rowPitch, 0));
     Reports.put(image_slice_pitch, call.getWord(slicePitch, 0));
-    Box box =
-        Pixels.box(memory.address, region, call.getWord(rowPitch, 0), call.getWord(slicePitch, 0));
+    Box box = pixels.box(region, call.getWord(rowPitch, 0), call.getWord(slicePitch, 0));
     return memory.view(address, (int) Math.min(box.end(), Integer.MAX_VALUE));
   }
 

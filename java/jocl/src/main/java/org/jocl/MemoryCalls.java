@@ -7,11 +7,16 @@ import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongSupplier;
 import java.util.function.LongUnaryOperator;
 
 /** Making and describing buffers and pipes, and what all memory objects share. */
 final class MemoryCalls {
+  /** What holds the storage of objects whose driver never says that it has deleted them. */
+  private static final Queue<Runnable> KEPT_FOR_GOOD = new ConcurrentLinkedQueue<>();
+
   private MemoryCalls() {}
 
   static cl_mem clCreateBuffer(
@@ -124,11 +129,17 @@ final class MemoryCalls {
     cl_mem kept = new cl_mem();
     kept.bind(memory);
     memory.hasDestructor = true;
-    long token =
-        Callbacks.register(
-            Mode.ONCE, (a, b, c) -> Notices.run(() -> pfn_notify.function(kept, user_data)));
-    return Notices.cancelUnlessTaken(
-        token, OpenCL.clSetMemObjectDestructorCallback(memory.address, Callbacks.OBJECT, token));
+    return whenDeleted(memory.address, () -> pfn_notify.function(kept, user_data));
+  }
+
+  /** Returns the driver's status. */
+  private static int whenDeleted(long memory, Runnable action) {
+    long token = Notices.register(Mode.ONCE, (a, b, c) -> action.run());
+    int status = OpenCL.clSetMemObjectDestructorCallback(memory, Callbacks.OBJECT, token);
+    if (status != CL_SUCCESS) {
+      Callbacks.cancel(token);
+    }
+    return status;
   }
 
   static int clEnqueueMigrateMemObjects(
@@ -197,7 +208,7 @@ final class MemoryCalls {
     boolean sharesMemory = Queries.sharesMemory(Queries.firstDevice(context));
     HeapMirror mirror = new HeapMirror(host.array, host.byteOffset, bytes, sharesMemory);
     long address = driver.applyAsLong(mirror.twin);
-    if (address == 0) {
+    if (address == 0 || call.status() != CL_SUCCESS) {
       mirror.free();
     }
     cl_mem memory = created(call, address);
@@ -206,9 +217,16 @@ final class MemoryCalls {
     return memory;
   }
 
-  /** A driver of OpenCL 1.0 never says when that is, so there the storage stays for good. */
+  /** For a new object, which no command uses yet. OpenCL 1.0 has no callback for the deletion. */
   private static void keepUntilDeleted(cl_mem memory, Runnable free) {
-    long token = Callbacks.register(Mode.ONCE, (a, b, c) -> free.run());
-    OpenCL.clSetMemObjectDestructorCallback(memory.nativePointer, Callbacks.OBJECT, token);
+    int status = whenDeleted(memory.nativePointer, free);
+    if (Failure.isExhaustion(status)) {
+      memory.resource.release();
+      free.run();
+      throw Failure.of(status);
+    }
+    if (status != CL_SUCCESS) {
+      KEPT_FOR_GOOD.add(free);
+    }
   }
 }

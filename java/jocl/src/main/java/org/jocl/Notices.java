@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;
 
 /**
- * A program's event and destructor callbacks. They run on Cleat's thread, where JOCL's often run
+ * A program's callbacks. They run on Cleat's thread, where JOCL's often run
  * within the call that causes them. So such a call waits for them, but not for long: a callback may
  * need a lock that the caller holds.
  */
@@ -32,12 +32,9 @@ final class Notices {
     }
   }
 
-  /** Takes the status of the call that passed a callback to the driver, and returns it. */
-  static int cancelUnlessTaken(long token, int status) {
-    if (status != CL.CL_SUCCESS) {
-      Callbacks.cancel(token);
-    }
-    return status;
+  /** As {@link Callbacks#register}, for a handler that {@link #run} is to run. */
+  static long register(Mode mode, Callbacks.Handler handler) {
+    return Callbacks.register(mode, (a, b, c) -> run(() -> handler.fired(a, b, c)));
   }
 
   /** Callbacks run in order, so this posts one of its own, as a driver would, and awaits that. */

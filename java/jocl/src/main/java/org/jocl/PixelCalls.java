@@ -28,17 +28,17 @@ final class PixelCalls {
       cl_event event) {
     Transfer host = new Transfer(call, ptr, true, blocking_read);
     long queue = call.queue(command_queue);
-    long memory = call.operand(image);
+    Pixels pixels = new Pixels(call.operand(image));
     return host.finish(
         OpenCL.clEnqueueReadImage(
             queue,
-            memory,
+            pixels.image,
             call.blocking(blocking_read),
-            Pixels.origin(call, memory, origin, region),
+            pixels.origin(call, origin, region),
             call.triple(region),
-            Pixels.rowPitch(memory, row_pitch, slice_pitch),
+            pixels.rowPitch(row_pitch, slice_pitch),
             slice_pitch,
-            host.address(Pixels.box(memory, region, row_pitch, slice_pitch)),
+            host.address(pixels.box(region, row_pitch, slice_pitch)),
             num_events_in_wait_list,
             call.waits(num_events_in_wait_list, event_wait_list),
             call.eventOut(event)));
@@ -59,17 +59,17 @@ final class PixelCalls {
       cl_event event) {
     Transfer host = new Transfer(call, ptr, false, blocking_write);
     long queue = call.queue(command_queue);
-    long memory = call.operand(image);
+    Pixels pixels = new Pixels(call.operand(image));
     return host.finish(
         OpenCL.clEnqueueWriteImage(
             queue,
-            memory,
+            pixels.image,
             call.blocking(blocking_write),
-            Pixels.origin(call, memory, origin, region),
+            pixels.origin(call, origin, region),
             call.triple(region),
-            Pixels.rowPitch(memory, row_pitch, slice_pitch),
+            pixels.rowPitch(row_pitch, slice_pitch),
             slice_pitch,
-            host.address(Pixels.box(memory, region, row_pitch, slice_pitch)),
+            host.address(pixels.box(region, row_pitch, slice_pitch)),
             num_events_in_wait_list,
             call.waits(num_events_in_wait_list, event_wait_list),
             call.eventOut(event)));
@@ -89,7 +89,7 @@ final class PixelCalls {
         call.queue(command_queue),
         call.operand(image),
         color(call, fill_color),
-        Pixels.origin(call, image.nativePointer, origin, region),
+        new Pixels(image.nativePointer).origin(call, origin, region),
         call.triple(region),
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
@@ -111,8 +111,8 @@ final class PixelCalls {
         call.queue(command_queue),
         call.operand(src_image),
         call.operand(dst_image),
-        Pixels.origin(call, src_image.nativePointer, src_origin, region),
-        Pixels.origin(call, dst_image.nativePointer, dst_origin, region),
+        new Pixels(src_image.nativePointer).origin(call, src_origin, region),
+        new Pixels(dst_image.nativePointer).origin(call, dst_origin, region),
         call.triple(region),
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
@@ -130,13 +130,15 @@ final class PixelCalls {
       int num_events_in_wait_list,
       cl_event[] event_wait_list,
       cl_event event) {
+    long queue = call.queue(command_queue);
+    Pixels pixels = new Pixels(call.operand(src_image));
     return OpenCL.clEnqueueCopyImageToBuffer(
-        call.queue(command_queue),
-        call.operand(src_image),
+        queue,
+        pixels.image,
         call.operand(dst_buffer),
-        Pixels.origin(call, src_image.nativePointer, src_origin, region),
+        pixels.origin(call, src_origin, region),
         call.triple(region),
-        packed(dst_buffer, dst_offset, src_image, region),
+        packed(dst_buffer, dst_offset, pixels, region),
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
         call.eventOut(event));
@@ -155,25 +157,25 @@ final class PixelCalls {
       cl_event event) {
     long queue = call.queue(command_queue);
     long buffer = call.operand(src_buffer);
-    long image = call.operand(dst_image);
-    long size = call.triple(region);
+    Pixels pixels = new Pixels(call.operand(dst_image));
+    long origin = pixels.origin(call, dst_origin, region);
     return OpenCL.clEnqueueCopyBufferToImage(
         queue,
         buffer,
-        image,
-        packed(src_buffer, src_offset, dst_image, region),
-        Pixels.origin(call, image, dst_origin, region),
-        size,
+        pixels.image,
+        packed(src_buffer, src_offset, pixels, region),
+        origin,
+        call.triple(region),
         num_events_in_wait_list,
         call.waits(num_events_in_wait_list, event_wait_list),
         call.eventOut(event));
   }
 
   /** The offset, if the buffer has room there for the image's region; not every driver checks. */
-  private static long packed(cl_mem buffer, long offset, cl_mem image, long[] region) {
+  private static long packed(cl_mem buffer, long offset, Pixels pixels, long[] region) {
     long room =
         Queries.word(Shortcuts.MEMORY, buffer.nativePointer, CL_MEM_SIZE) - unsigned(offset);
-    if (Pixels.box(image.nativePointer, region, 0, 0).end() > room) {
+    if (pixels.box(region, 0, 0).end() > room) {
       throw Failure.of(CL_INVALID_VALUE);
     }
     return offset;

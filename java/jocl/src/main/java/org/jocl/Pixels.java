@@ -5,39 +5,20 @@ import static org.jocl.CL.*;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
 
-/** How images lie in the host's memory. */
+/** An image's shape, and how it lies in the host's memory. */
 final class Pixels {
   private static final int CL_UNORM_INT_101010_2 = 0x10E0;
 
-  private Pixels() {}
+  final long image;
+  private final int type;
+  private final long elementBytes;
+  private final long[] extent;
 
-  /** Where a region of an image lies, given the pitches of a read, a write or a mapping. */
-  static Box box(long image, long[] region, long rowPitch, long slicePitch) {
-    long elementBytes = Queries.word(Shortcuts.IMAGE, image, CL_IMAGE_ELEMENT_SIZE);
-    if (elementBytes == 0) {
-      throw Failure.of(CL_INVALID_MEM_OBJECT);
-    }
-    return Box.of(region, elementBytes, rowPitch(image, rowPitch, slicePitch), slicePitch);
-  }
-
-  /** The origin, as a C array, of a region within an image; not every driver checks. */
-  static long origin(Call call, long image, long[] origin, long[] region) {
-    long[] extent = extent(image);
-    long address = call.triple(origin);
-    call.triple(region);
-    for (int i = 0; i < 3; i++) {
-      // The origin's next coordinate may be a mipmap's level.
-      long room = i < extent.length ? extent[i] - origin[i] : 1;
-      if (region[i] < 1 || region[i] > room) {
-        throw Failure.of(CL_INVALID_VALUE);
-      }
-    }
-    return address;
-  }
-
-  private static long[] extent(long image) {
+  Pixels(long image) {
+    this.image = image;
+    type = Queries.integer(Shortcuts.MEMORY, image, CL_MEM_TYPE);
     int[] sizes =
-        switch (Queries.integer(Shortcuts.MEMORY, image, CL_MEM_TYPE)) {
+        switch (type) {
           case CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_BUFFER -> new int[] {CL_IMAGE_WIDTH};
           case CL_MEM_OBJECT_IMAGE1D_ARRAY -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE};
           case CL_MEM_OBJECT_IMAGE2D -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT};
@@ -46,17 +27,45 @@ final class Pixels {
           case CL_MEM_OBJECT_IMAGE3D -> new int[] {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
           default -> throw Failure.of(CL_INVALID_MEM_OBJECT);
         };
-    long[] extent = new long[sizes.length];
+    extent = new long[sizes.length];
     Arrays.setAll(extent, i -> Queries.word(Shortcuts.IMAGE, image, sizes[i]));
-    return extent;
+    elementBytes = Queries.word(Shortcuts.IMAGE, image, CL_IMAGE_ELEMENT_SIZE);
+    if (elementBytes == 0) {
+      throw Failure.of(CL_INVALID_MEM_OBJECT);
+    }
+  }
+
+  /** Where a checked region lies, given the pitches of a read, a write or a mapping. */
+  Box box(long[] region, long rowPitch, long slicePitch) {
+    return Box.of(region, elementBytes, rowPitch(rowPitch, slicePitch), slicePitch);
+  }
+
+  /**
+   * The origin, as a C array, of a region within the image; not every driver checks. The coordinate
+   * after the image's own is a mipmap's level, so a driver may read four.
+   */
+  long origin(Call call, long[] origin, long[] region) {
+    call.triple(origin);
+    call.triple(region);
+    for (int i = 0; i < 3; i++) {
+      boolean fits =
+          i < extent.length
+              ? region[i] >= 1 && region[i] <= extent[i] - origin[i]
+              : region[i] == 1 && (origin[i] == 0 || (i == extent.length && origin[i] < levels()));
+      if (!fits) {
+        throw Failure.of(CL_INVALID_VALUE);
+      }
+    }
+    return call.scratch().words(Arrays.copyOf(origin, 4));
+  }
+
+  private int levels() {
+    return Queries.integer(Shortcuts.IMAGE, image, CL_IMAGE_NUM_MIP_LEVELS);
   }
 
   /** The rows of a region of a 1D array are its images, which lie a slice apart. */
-  static long rowPitch(long image, long rowPitch, long slicePitch) {
-    boolean layered =
-        slicePitch > rowPitch
-            && Queries.integer(Shortcuts.MEMORY, image, CL_MEM_TYPE) == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-    return layered ? slicePitch : rowPitch;
+  long rowPitch(long rowPitch, long slicePitch) {
+    return type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slicePitch > rowPitch ? slicePitch : rowPitch;
   }
 
   /**
@@ -68,22 +77,17 @@ final class Pixels {
         type == CL_MEM_OBJECT_IMAGE1D
             || type == CL_MEM_OBJECT_IMAGE1D_BUFFER
             || type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
-    long slices =
-        switch (type) {
-          case CL_MEM_OBJECT_IMAGE3D -> image.image_depth;
-          case CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY -> image.image_array_size;
-          default -> 1;
-        };
+    boolean array = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
     try {
       long row =
           Math.max(
               image.image_row_pitch, Math.multiplyExact(image.image_width, elementBytes(format)));
       long slice = Math.multiplyExact(row, flat ? 1 : image.image_height);
-      boolean sliced =
-          type == CL_MEM_OBJECT_IMAGE3D
-              || type == CL_MEM_OBJECT_IMAGE1D_ARRAY
-              || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
-      return Math.multiplyExact(sliced ? Math.max(image.image_slice_pitch, slice) : slice, slices);
+      return array || type == CL_MEM_OBJECT_IMAGE3D
+          ? Math.multiplyExact(
+              Math.max(image.image_slice_pitch, slice),
+              array ? image.image_array_size : image.image_depth)
+          : slice;
     } catch (ArithmeticException e) {
       throw Failure.of(CL_INVALID_IMAGE_SIZE);
     }

@@ -109,7 +109,7 @@ final class ProgramCalls {
         param_value_size_ret);
   }
 
-  static cl_program created(Call call, long address) {
+  private static cl_program created(Call call, long address) {
     return call.created(new cl_program(), Kind.PROGRAM, address);
   }
 
@@ -149,9 +149,9 @@ final class ProgramCalls {
       }
       call.putWord(copies, i, call.scratch().allocate(sizes[i]));
     }
+    long capacity = Math.min(Failure.unsigned(size), listBytes);
     long bytes =
-        Shortcuts.info(
-            Shortcuts.PROGRAM, program, 0, CL_PROGRAM_BINARIES, Math.min(size, listBytes), copies);
+        Shortcuts.info(Shortcuts.PROGRAM, program, 0, CL_PROGRAM_BINARIES, capacity, copies);
     Reports.put(sizeRet, Info.checked(bytes));
     for (int i = 0; i < sizes.length; i++) {
       if (targets[i] != null) {

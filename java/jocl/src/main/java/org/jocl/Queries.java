@@ -3,55 +3,105 @@ package org.jocl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.jocl.CL.*;
 
+import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import org.jspecify.annotations.NullMarked;
 
 /**
- * What this layer asks a driver on its own account. Where the driver fails, the answer is empty.
+ * What this layer asks a driver on its own account. The answer to a question that the driver does
+ * not know is 0 or empty. If it is out of resources, that is the call's {@link Failure}: a guard
+ * must not take it for a no.
  */
 @NullMarked
 final class Queries {
+  /** From {@link #progress}. As it is above CL_COMPLETE, the command counts as pending. */
+  static final int UNKNOWN_PROGRESS = Integer.MAX_VALUE;
+
   private Queries() {}
 
+  /** The size of the answer, or a negative status. */
+  private static long ask(int subject, long object, long detail, int param, long room, long to) {
+    return Failure.unlessExhausted(Shortcuts.info(subject, object, detail, param, room, to));
+  }
+
+  static int integer(int subject, long object, long detail, int param) {
+    try (Scratch scratch = Scratch.open()) {
+      long answer = scratch.word(0);
+      ask(subject, object, detail, param, Integer.BYTES, answer);
+      return scratch.getInt(answer);
+    }
+  }
+
   static int integer(int subject, long object, int param) {
-    return (int) Shortcuts.number(subject, object, 0, param, Integer.BYTES);
+    return integer(subject, object, 0, param);
   }
 
   static long word(int subject, long object, int param) {
-    long word = Shortcuts.number(subject, object, 0, param, Long.BYTES);
-    return word == Shortcuts.NO_NUMBER ? 0 : word;
+    try (Scratch scratch = Scratch.open()) {
+      long answer = scratch.word(0);
+      ask(subject, object, 0, param, Long.BYTES, answer);
+      return scratch.getLong(answer);
+    }
   }
 
   static long[] words(int subject, long object, int param) {
-    long bytes = Math.max(0, Shortcuts.info(subject, object, 0, param, 0, 0));
-    try (Scratch scratch = Scratch.open()) {
-      long answer = scratch.allocate(bytes);
-      boolean answered = Shortcuts.info(subject, object, 0, param, bytes, answer) >= 0;
-      return scratch.getWords(answer, answered ? (int) (bytes / Long.BYTES) : 0);
-    }
+    LongBuffer answer =
+        ByteBuffer.wrap(bytes(subject, object, 0, param))
+            .order(ByteOrder.nativeOrder())
+            .asLongBuffer();
+    long[] words = new long[answer.remaining()];
+    answer.get(words);
+    return words;
   }
 
   static String text(int subject, long object, long detail, int param) {
-    long bytes = Shortcuts.info(subject, object, detail, param, 0, 0);
-    if (bytes <= 0) {
-      return "";
-    }
+    byte[] answer = bytes(subject, object, detail, param);
+    return new String(answer, 0, Math.max(0, answer.length - 1), UTF_8);
+  }
+
+  private static byte[] bytes(int subject, long object, long detail, int param) {
+    long size = Math.max(0, ask(subject, object, detail, param, 0, 0));
     try (Scratch scratch = Scratch.open()) {
-      long answer = scratch.allocate(bytes);
-      boolean answered = Shortcuts.info(subject, object, detail, param, bytes, answer) >= 0;
-      return answered ? new String(scratch.getBytes(answer, (int) bytes - 1), UTF_8) : "";
+      long answer = scratch.allocate(size);
+      boolean answered = size > 0 && ask(subject, object, detail, param, size, answer) >= 0;
+      return scratch.getBytes(answer, answered ? (int) size : 0);
+    }
+  }
+
+  /** An event's execution status. It never fails. */
+  static int progress(long event) {
+    long status =
+        Shortcuts.number(
+            Shortcuts.EVENT, event, 0, CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES);
+    return status == Shortcuts.NO_NUMBER ? UNKNOWN_PROGRESS : (int) status;
+  }
+
+  /** It never fails, and says no if in doubt. */
+  static boolean isInOrder(long queue) {
+    long properties = Shortcuts.number(Shortcuts.QUEUE, queue, 0, CL_QUEUE_PROPERTIES, Long.BYTES);
+    return properties != Shortcuts.NO_NUMBER
+        && (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  }
+
+  /** The loader keeps this list, so no driver is asked twice. */
+  static long[] platforms() {
+    try (Scratch scratch = Scratch.open()) {
+      long countOut = scratch.word(0);
+      OpenCL.clGetPlatformIDs(0, 0, countOut);
+      int count = scratch.getInt(countOut);
+      long all = scratch.allocate((long) count * Long.BYTES);
+      OpenCL.clGetPlatformIDs(count, all, 0);
+      return scratch.getWords(all, count);
     }
   }
 
   /** Whether the device works in the host's memory. */
   static boolean sharesMemory(long device) {
     return integer(Shortcuts.DEVICE, device, CL_DEVICE_HOST_UNIFIED_MEMORY) == 1;
-  }
-
-  static boolean isInOrder(long queue) {
-    long properties = word(Shortcuts.QUEUE, queue, CL_QUEUE_PROPERTIES);
-    return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   }
 
   static long firstDevice(long context) {

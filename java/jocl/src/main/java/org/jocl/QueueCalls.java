@@ -97,11 +97,15 @@ final class QueueCalls {
   }
 
   static int clEnqueueMarker(Call call, cl_command_queue command_queue, cl_event event) {
-    return OpenCL.clEnqueueMarker(call.queue(command_queue), call.eventOut(event));
+    long queue = call.queue(command_queue);
+    return OpenCL.clEnqueueMarker(queue, event == null ? 0 : call.eventOut(event));
   }
 
   static int clEnqueueBarrier(Call call, cl_command_queue command_queue) {
-    return OpenCL.clEnqueueBarrier(call.queue(command_queue));
+    long queue = call.queue(command_queue);
+    return call.needsLoan() && isOfPocl(queue)
+        ? OpenCL.clEnqueueBarrierWithWaitList(queue, 0, 0, call.eventOut(null))
+        : OpenCL.clEnqueueBarrier(queue);
   }
 
   static int clEnqueueWaitForEvents(
@@ -112,8 +116,12 @@ final class QueueCalls {
       return CL_INVALID_VALUE;
     }
     // PoCL ends the process in this function, but has its successor.
-    return Queries.isPocl(Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT))
-        ? OpenCL.clEnqueueBarrierWithWaitList(queue, num_events, events, 0)
+    return isOfPocl(queue)
+        ? OpenCL.clEnqueueBarrierWithWaitList(queue, num_events, events, call.eventOut(null))
         : OpenCL.clEnqueueWaitForEvents(queue, num_events, events);
+  }
+
+  private static boolean isOfPocl(long queue) {
+    return Queries.isPocl(Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT));
   }
 }

@@ -10,6 +10,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,8 @@ final class Resource {
 
   volatile boolean hasDestructor;
 
+  private final @Nullable QueueClaim claim;
+
   /** Its driver's table of functions, once read. Every thread reads the same. */
   private long driver;
 
@@ -64,6 +67,7 @@ final class Resource {
     this.address = address;
     this.references = references;
     this.permanent = permanent;
+    claim = kind == Kind.QUEUE ? new QueueClaim() : null;
   }
 
   private Resource remembered() {
@@ -74,6 +78,13 @@ final class Resource {
   /** A new object, to which the program has one reference. */
   static Resource created(Kind kind, long address) {
     return new Resource(kind, address, 1, false).remembered();
+  }
+
+  /** A reference of this layer's own, with one use. The {@link #drop} of that releases it. */
+  static Resource own(Kind kind, long address) {
+    Resource resource = new Resource(kind, address, 0, false);
+    resource.releaseOwed = true;
+    return resource;
   }
 
   /** An object that is known to be alive, with one use that the caller must {@link #drop}. */
@@ -113,7 +124,11 @@ final class Resource {
 
   /** A driver would take another's object for one of its own. Both must be alive. */
   void requireSameDriver(Resource other) {
-    if (kind != Kind.SVM && other.kind != Kind.SVM && driver() != other.driver()) {
+    // The handles of a system's only platform, as on macOS, need not start with a table.
+    if (kind != Kind.SVM
+        && other.kind != Kind.SVM
+        && driver() != other.driver()
+        && Queries.platforms().length > 1) {
       throw Failure.because(
           other.kind == Kind.DEVICE ? CL_INVALID_DEVICE : CL_INVALID_CONTEXT,
           other.kind.noun + " 0x" + Long.toHexString(other.address) + " is of another platform");
@@ -131,6 +146,11 @@ final class Resource {
 
   boolean isAlive() {
     return (int) USES.getVolatile(this) > 0;
+  }
+
+  /** Whether there is any use besides the program's references and the caller's one. */
+  boolean hasOtherUses() {
+    return (int) USES.getVolatile(this) > 2;
   }
 
   /** Starts a use, unless the object is gone. */
@@ -238,6 +258,11 @@ final class Resource {
       views = new Views();
     }
     return views.open(start, bytes);
+  }
+
+  /** For a queue. */
+  QueueClaim claim() {
+    return Objects.requireNonNull(claim);
   }
 
   /** For a queue: Cleat's engine on it, which is made at first need. The caller has a use. */

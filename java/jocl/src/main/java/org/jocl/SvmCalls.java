@@ -3,7 +3,6 @@ package org.jocl;
 import static org.jocl.CL.*;
 
 import cleat.internal.opencl.Callbacks;
-import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
@@ -75,18 +74,15 @@ final class SvmCalls {
         pfn_free_func == null
             ? () -> freeAll(pointers)
             : () -> pfn_free_func.function(command_queue, pointers.length, pointers, user_data);
-    long token = Callbacks.register(Mode.AWAITED, (a, b, c) -> Notices.run(free));
-    return Notices.cancelUnlessTaken(
-        token,
-        OpenCL.clEnqueueSVMFree(
-            queue,
-            pointers.length,
-            addresses,
-            Callbacks.SVM_FREE,
-            token,
-            num_events_in_wait_list,
-            waits,
-            call.eventOut(event)));
+    return OpenCL.clEnqueueSVMFree(
+        queue,
+        pointers.length,
+        addresses,
+        Callbacks.SVM_FREE,
+        call.function(free),
+        num_events_in_wait_list,
+        waits,
+        call.eventOut(event));
   }
 
   static int clEnqueueSVMMemcpy(

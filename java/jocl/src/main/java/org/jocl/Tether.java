@@ -32,6 +32,12 @@ final class Tether {
   private final long queue;
 
   private Tether(long kernel, long queue) {
+    Failure.check(OpenCL.clRetainKernel(kernel));
+    int status = OpenCL.clRetainCommandQueue(queue);
+    if (status != CL_SUCCESS) {
+      OpenCL.clReleaseKernel(kernel);
+      throw Failure.of(status);
+    }
     this.kernel = kernel;
     this.queue = queue;
   }
@@ -54,8 +60,6 @@ final class Tether {
       Map<Resource, Tether> queues = ALL.computeIfAbsent(kernel, unused -> new HashMap<>());
       if (!queues.containsKey(queue)) {
         Tether tether = new Tether(kernel.address, queue.address);
-        OpenCL.clRetainKernel(kernel.address);
-        OpenCL.clRetainCommandQueue(queue.address);
         queues.put(queue, tether);
         ALL.computeIfAbsent(queue, unused -> new HashMap<>()).put(kernel, tether);
       }
@@ -78,35 +82,43 @@ final class Tether {
     others.values().forEach(Tether::releaseAfterLaunches);
   }
 
-  /** If the driver refuses a step, a leak is the lesser harm. */
   private void releaseAfterLaunches() {
     long marker;
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
       if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) != CL_SUCCESS) {
+        UserCode.execute(() -> release(false));
         return;
       }
       marker = scratch.getLong(eventOut);
     }
-    OpenCL.clFlush(queue);
-    long start = System.nanoTime();
-    while (Watcher.statusOf(marker) > CL_COMPLETE && System.nanoTime() - start < PATIENCE_NANOS) {
-      Thread.onSpinWait();
-    }
-    if (Watcher.statusOf(marker) == CL_COMPLETE) {
-      release(marker);
+    if (OpenCL.clFlush(queue) != CL_SUCCESS) {
+      UserCode.execute(() -> release(false));
+    } else if (completesSoon(marker)) {
+      release(true);
     } else {
       Watcher.watch(
-          marker, CL_COMPLETE, Watcher.Way.POLLING, end -> UserCode.execute(() -> release(marker)));
-    }
-  }
-
-  private void release(long marker) {
-    if (Watcher.statusOf(marker) != CL_COMPLETE) {
-      // A marker that was cancelled proves nothing about the commands before it.
-      OpenCL.clFinish(queue);
+          marker,
+          CL_COMPLETE,
+          Watcher.Way.POLLING,
+          end -> UserCode.execute(() -> release(end == CL_COMPLETE)));
     }
     OpenCL.clReleaseEvent(marker);
+  }
+
+  private static boolean completesSoon(long marker) {
+    long start = System.nanoTime();
+    while (Queries.progress(marker) > CL_COMPLETE && System.nanoTime() - start < PATIENCE_NANOS) {
+      Thread.onSpinWait();
+    }
+    return Queries.progress(marker) == CL_COMPLETE;
+  }
+
+  /** A marker that was refused or cancelled proves nothing about the commands before it. */
+  private void release(boolean markerCompleted) {
+    if (!markerCompleted) {
+      OpenCL.clFinish(queue);
+    }
     OpenCL.clReleaseKernel(kernel);
     OpenCL.clReleaseCommandQueue(queue);
   }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 @NullMarked
 final class Transfer {
-
   private final Call call;
   private final @Nullable Pointer host;
   private final boolean reading;
@@ -37,6 +36,8 @@ final class Transfer {
     Pointer pointer = HostMemory.require(host, box.end(), CL_INVALID_VALUE);
     if (reading) {
       HostMemory.requireWritable(pointer, CL_INVALID_VALUE);
+    } else {
+      call.mayReturnEarly();
     }
     if (!pointer.isOnHeap()) {
       return call.lend(pointer);

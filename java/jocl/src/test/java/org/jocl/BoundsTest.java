@@ -236,33 +236,6 @@ class BoundsTest extends OnDevice {
   }
 
   @Test
-  void the_pipeline_for_discrete_devices_copies_its_range_or_leaves_the_error_to_the_driver() {
-    int[] values = new Random(4).ints(1 << 21).toArray();
-    long bytes = 4L * values.length - 8;
-    cl_mem data = s.upload(new int[values.length]);
-    cl_command_queue queue = clCreateCommandQueue(s.context, s.device, 0, null);
-    int[] back = new int[values.length];
-    try (Call call = new Call()) {
-      long memory = data.getNativePointer();
-      assertThat(
-              new LargeTransfer(call, memory, 8, bytes, Pointer.to(values).withByteOffset(4), false)
-                  .pipe(queue.resource, 0, 0))
-          .isTrue();
-      assertThat(
-              new LargeTransfer(call, memory, 4, bytes, Pointer.to(back), true)
-                  .pipe(queue.resource, 0, 0))
-          .isTrue();
-      assertThat(
-              new LargeTransfer(call, memory, 12, bytes, Pointer.to(back), true)
-                  .pipe(queue.resource, 0, 0))
-          .isFalse();
-    }
-    clReleaseCommandQueue(queue);
-    values[0] = values[values.length - 2] = values[values.length - 1] = 0;
-    assertThat(Arrays.equals(back, values)).isTrue();
-  }
-
-  @Test
   void a_kernel_gets_no_null_image_or_sampler_and_no_more_local_memory_than_there_is() {
     assertFails(
         CL_INVALID_MEM_OBJECT,

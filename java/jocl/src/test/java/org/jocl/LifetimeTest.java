@@ -163,6 +163,32 @@ class LifetimeTest extends OnDevice {
   }
 
   @Test
+  void a_failed_event_cancels_commands_whose_events_nobody_keeps() {
+    cl_mem data = s.upload(1, 2, 3, 4);
+    cl_kernel scale = s.kernel("scale");
+    clSetKernelArg(scale, 0, 8, Pointer.to(data));
+    clSetKernelArg(scale, 1, 4, Pointer.to(ints(2)));
+    Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
+    for (int round = 0; round < 50; round++) {
+      cl_command_queue queue = clCreateCommandQueue(s.context, s.device, 0, null);
+      cl_event[] failing = {clCreateUserEvent(s.context, null)};
+      cl_event filled = new cl_event();
+      clEnqueueWaitForEvents(queue, 1, failing);
+      clEnqueueFillBuffer(queue, data, Pointer.to(ints(0)), 4, 0, 4, 0, null, filled);
+      clReleaseEvent(filled);
+      clEnqueueBarrier(queue);
+      clEnqueueNDRangeKernel(queue, scale, 1, null, new long[] {4}, null, 0, null, null);
+      cl_event last = new cl_event();
+      clEnqueueMarker(queue, last);
+      clSetUserEventStatus(failing[0], -1);
+      assertThat(Queries.progress(last.nativePointer)).isNegative();
+      clReleaseEvent(last);
+      clReleaseEvent(failing[0]);
+      clReleaseCommandQueue(queue);
+    }
+  }
+
+  @Test
   void a_mapping_is_emptied_when_its_memory_goes() {
     cl_mem data = s.upload(1);
     ByteBuffer mapped =
@@ -173,6 +199,24 @@ class LifetimeTest extends OnDevice {
     clEnqueueUnmapMemObject(s.queue, data, mapped, 0, null, null);
     clReleaseMemObject(data);
     assertThatIndexOutOfBoundsException().isThrownBy(() -> mapped.get(0));
+  }
+
+  @Test
+  void shared_memory_that_a_kernel_reaches_indirectly_outlasts_its_launch() {
+    Assumptions.assumeTrue(s.hasSvm(), "the device has no shared virtual memory");
+    Pointer indirect = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 16, 0);
+    ByteBuffer view = indirect.getByteBuffer(0, 16);
+    cl_kernel scale = s.kernel("scale");
+    clSetKernelArg(scale, 0, 8, Pointer.to(s.upload(1, 2, 3, 4)));
+    clSetKernelArg(scale, 1, 4, Pointer.to(ints(2)));
+    clSetKernelExecInfo(scale, CL_KERNEL_EXEC_INFO_SVM_PTRS, 8, Pointer.to(indirect));
+    cl_event gate = gate();
+    launch(scale);
+    clSVMFree(s.context, indirect);
+    int whilePending = view.limit();
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(s.queue);
+    assertThat(List.of(whilePending, view.limit())).containsExactly(16, 0);
   }
 
   @Test

@@ -69,6 +69,15 @@ class TrustingDriverTest extends OnDevice {
   }
 
   @Test
+  void a_refused_argument_of_a_kernel_without_types_stays_unset() {
+    cl_kernel scale = clCreateKernel(s.build(Session.SOURCE, "-w"), "scale", null);
+    clSetKernelArg(scale, 1, 4, Pointer.to(ints(2)));
+    assertFails(
+        CL_INVALID_MEM_OBJECT, () -> clSetKernelArg(scale, 0, 8, Pointer.to(new long[] {8})));
+    assertFails(CL_INVALID_KERNEL_ARGS, () -> launch(scale));
+  }
+
+  @Test
   void a_region_of_an_image_is_neither_empty_nor_beyond_it() {
     cl_image_format[] format = {Images.format()};
     cl_mem image = clCreateImage3D(s.context, 0, format, 2, 2, 2, 0, 0, null, null);
@@ -90,6 +99,10 @@ class TrustingDriverTest extends OnDevice {
     }
     assertThat(clEnqueueFillImage(s.queue, image, host, origin, at(1, 2, 1), 0, null, null))
         .isZero();
+    cl_mem flat = clCreateImage2D(s.context, 0, format, 2, 2, 0, null, null);
+    assertFails(
+        CL_INVALID_VALUE,
+        () -> clEnqueueFillImage(s.queue, flat, host, origin, at(1, 1, 1), 0, null, null));
   }
 
   @Test
