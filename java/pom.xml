@@ -57,6 +57,26 @@
 
   <build>
     <finalName>${project.artifactId}</finalName>
+    <plugins>
+      <!-- The sources of no module, and Spark's, since from here they take no download of it. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <baseDir>${project.basedir}/..</baseDir>
+          <java>
+            <includes>
+              <include>java/tools/*.java</include>
+              <include>java/testing/**/*.java</include>
+              <include>java/spark*/src/**/*.java</include>
+              <include>examples/*/*.java</include>
+              <include>tests/consumers/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -92,9 +112,14 @@
               -XX:-DisplayVMOutput -XX:+LogVMOutput -XX:LogFile=target/vm-%p.log
             </argLine>
             <environmentVariables>
-              <CLEAT_CACHE_DIR>${cleat.build}/cache/cleat</CLEAT_CACHE_DIR>
+              <!-- Off: PoCL has a cache of its own, and to fill ours it compiles every kernel a second time. -->
+              <CLEAT_CACHE_DIR>/dev/null/none</CLEAT_CACHE_DIR>
             </environmentVariables>
             <excludedEnvironmentVariables>CLEAT_DEVICE,CLEAT_THREADS</excludedEnvironmentVariables>
+            <systemPropertyVariables>
+              <cleat.version>${project.version}</cleat.version>
+              <jqwik.database>target/jqwik-database</jqwik.database>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -110,12 +135,6 @@
             <java>
               <includes>
                 <include>src/**/*.java</include>
-                <include>tools/*.java</include>
-                <include>testing/**/*.java</include>
-                <!-- Formatted from here too, which takes no download of Spark. -->
-                <include>spark*/src/**/*.java</include>
-                <include>../examples/*/*.java</include>
-                <include>../tests/consumers/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>

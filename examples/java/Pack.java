@@ -19,7 +19,10 @@ import java.util.stream.IntStream;
 public class Pack {
   public static void main(String[] args) throws IOException {
     byte[] log =
-        IntStream.range(0, 50_000).mapToObj(Pack::entry).collect(Collectors.joining()).getBytes(UTF_8);
+        IntStream.range(0, 50_000)
+            .mapToObj(Pack::entry)
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
     byte[] packed = Codec.pack(log);
     System.out.printf("a log of %,d bytes packs to %,d%n", log.length, packed.length);
     check(log, Codec.unpack(packed));

@@ -33,7 +33,8 @@ public class SortRecords {
       System.out.println(shopNames[shop] + ": " + largest[shop]);
     }
 
-    if (!Arrays.equals(largest, new double[] {31, 18, 42}) || !Arrays.equals(ranking, new int[] {2, 0, 1})) {
+    if (!Arrays.equals(largest, new double[] {31, 18, 42})
+        || !Arrays.equals(ranking, new int[] {2, 0, 1})) {
       throw new AssertionError("the results are wrong");
     }
   }
