@@ -51,16 +51,10 @@ static int write_memory(void *memory, size_t offset, const void *from, size_t by
     return 0;
 }
 
-static size_t open_whole(heap_array *view, JNIEnv *env, jbyteArray array) {
-    jsize length = (*env)->GetArrayLength(env, array);
-    heap_array_open(view, env, array, 0, length, CLEAT_I8);
-    return (size_t)length;
-}
-
 METHOD(jlong, packArray, jlong engine, jlong dictionary, jint flags, jbyteArray data, jlong to, jlong capacity,
        jbyteArray report) {
     heap_array view;
-    size_t bytes = open_whole(&view, env, data), packed_bytes = 0;
+    size_t bytes = heap_array_open_whole(&view, env, data, CLEAT_I8), packed_bytes = 0;
     cleat_accessor memory = {.context = glue_pointer(to), .write = write_memory};
     cleat_status status = cleat_pack_accessor(glue_pointer(engine), glue_pointer(dictionary), (unsigned)flags,
                                               &view.accessor, bytes, &memory, (size_t)capacity, &packed_bytes);
@@ -71,7 +65,7 @@ METHOD(jlong, packArray, jlong engine, jlong dictionary, jint flags, jbyteArray 
 
 METHOD(jlong, unpackedSize, jbyteArray packed) {
     heap_array view;
-    size_t bytes = open_whole(&view, env, packed);
+    size_t bytes = heap_array_open_whole(&view, env, packed, CLEAT_I8);
     cleat_packed_file *file = NULL;
     glue_check(env, cleat_packed_file_open(&view.accessor, bytes, NULL, &file));
     uint64_t size = cleat_packed_file_size(file);
@@ -82,7 +76,8 @@ METHOD(jlong, unpackedSize, jbyteArray packed) {
 
 METHOD(jlong, unpackArray, jlong engine, jlong shared, jbyteArray packed, jbyteArray to, jbyteArray report) {
     heap_array source, target;
-    size_t bytes = open_whole(&source, env, packed), capacity = open_whole(&target, env, to), unpacked_bytes = 0;
+    size_t bytes = heap_array_open_whole(&source, env, packed, CLEAT_I8);
+    size_t capacity = heap_array_open_whole(&target, env, to, CLEAT_I8), unpacked_bytes = 0;
     cleat_status status = cleat_unpack_accessor(glue_pointer(engine), glue_pointer(shared), &source.accessor, bytes,
                                                 &target.accessor, capacity, &unpacked_bytes);
     heap_array_close(&target, env);

@@ -45,7 +45,7 @@ static int keep_output(void *context, const void *bytes, size_t count) {
 /* Here a callback fails only for want of memory. */
 static bool check(JNIEnv *env, cleat_status status) {
     if (status == CLEAT_ERROR_CALLBACK)
-        glue_throw(env, "java/lang/OutOfMemoryError", "no native memory for a stream");
+        glue_throw_no_memory(env);
     return glue_check(env, status);
 }
 

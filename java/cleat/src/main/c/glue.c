@@ -40,6 +40,10 @@ void glue_throw(JNIEnv *env, const char *type, const char *message) {
         (*env)->ThrowNew(env, found, message);
 }
 
+void glue_throw_no_memory(JNIEnv *env) {
+    glue_throw(env, "java/lang/OutOfMemoryError", "no native memory is left");
+}
+
 jbyteArray glue_text(JNIEnv *env, const char *text) {
     jsize length = (jsize)strnlen(text, INT32_MAX);
     jbyteArray bytes = (*env)->NewByteArray(env, length);

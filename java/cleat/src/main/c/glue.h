@@ -39,6 +39,7 @@ bool glue_check(JNIEnv *env, cleat_status status);
 
 /* Leaves an exception of the JDK's pending, unless one is: `type` is like "java/lang/Error", and `message` is ASCII. */
 void glue_throw(JNIEnv *env, const char *type, const char *message);
+void glue_throw_no_memory(JNIEnv *env);
 
 /* The same for an IOException, whose message may hold any bytes. */
 void glue_throw_io(JNIEnv *env, const char *message);

@@ -78,6 +78,12 @@ void heap_array_open(heap_array *view, JNIEnv *env, jarray array, jint first, ji
     };
 }
 
+size_t heap_array_open_whole(heap_array *view, JNIEnv *env, jarray array, cleat_type type) {
+    jsize length = (*env)->GetArrayLength(env, array);
+    heap_array_open(view, env, array, 0, length, type);
+    return (size_t)length;
+}
+
 void heap_array_close(heap_array *view, JNIEnv *env) {
     if (view->shared)
         (*env)->DeleteGlobalRef(env, view->array);

@@ -17,6 +17,8 @@ typedef struct heap_array {
 
 /* Java has checked the range, and that `type` is the array's. `view` must not move until it is closed. */
 void heap_array_open(heap_array *view, JNIEnv *env, jarray array, jint first, jint count, cleat_type type);
+/* The same for all of an array. Returns its length. */
+size_t heap_array_open_whole(heap_array *view, JNIEnv *env, jarray array, cleat_type type);
 void heap_array_close(heap_array *view, JNIEnv *env);
 
 #endif

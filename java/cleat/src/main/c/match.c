@@ -149,8 +149,10 @@ METHOD(jlong, bestPieceBytes, jlong engine) {
 
 METHOD(jlong, openStream, QUERY_PARAMETERS, jboolean delivers, jlong per_word) {
     java_stream *opened = calloc(1, sizeof *opened);
-    if (opened && glue_check(env, cleat_match_stream_open(ON_ENGINE, BY_RULES, delivers ? hand_over : NULL, &opened->to,
-                                                          glue_pointer(per_word), &opened->stream)))
+    if (!opened)
+        glue_throw_no_memory(env);
+    else if (glue_check(env, cleat_match_stream_open(ON_ENGINE, BY_RULES, delivers ? hand_over : NULL, &opened->to,
+                                                     glue_pointer(per_word), &opened->stream)))
         return glue_handle(opened);
     free(opened);
     return 0;

@@ -48,7 +48,7 @@ static java_file *allocate(JNIEnv *env) {
     if (source)
         source->descriptor = -1;
     else
-        glue_throw(env, "java/lang/OutOfMemoryError", "no native memory for a packed file");
+        glue_throw_no_memory(env);
     return source;
 }
 
@@ -90,7 +90,7 @@ METHOD(jlong, nativeWrap, jbyteArray packed, jlong shared) {
     jsize length = (*env)->GetArrayLength(env, packed);
     heap_array_open(&source->array, env, (*env)->NewGlobalRef(env, packed), 0, 0, CLEAT_I8);
     if (!source->array.array)
-        glue_throw(env, "java/lang/OutOfMemoryError", "no reference is left for a packed file");
+        glue_throw_no_memory(env);
     return finish_opening(env, source, &source->array.accessor, (size_t)length, shared);
 }
 

@@ -1,14 +1,6 @@
 /* The native methods of NativeJobs that work on host memory. */
 #include "heap_array.h"
 
-static void open_whole(heap_array *view, JNIEnv *env, jarray array, jint type) {
-    heap_array_open(view, env, array, 0, (*env)->GetArrayLength(env, array), (cleat_type)type);
-}
-
-static size_t length_of(JNIEnv *env, jarray array) {
-    return (size_t)(*env)->GetArrayLength(env, array);
-}
-
 NATIVE(void, NativeJobs_sort, jlong engine, jarray array, jint from, jint count, jint type, jbyteArray report) {
     heap_array keys;
     heap_array_open(&keys, env, array, from, count, (cleat_type)type);
@@ -25,11 +17,10 @@ NATIVE(void, NativeJobs_sortAt, jlong engine, jlong keys, jlong count, jint type
 NATIVE(void, NativeJobs_argsort, jlong engine, jarray key_array, jintArray index_array, jint type, jboolean descending,
        jbyteArray report) {
     heap_array keys, indices;
-    open_whole(&keys, env, key_array, type);
-    open_whole(&indices, env, index_array, CLEAT_I32);
-    cleat_status status =
-        cleat_argsort_accessor(glue_pointer(engine), &keys.accessor, &indices.accessor, length_of(env, key_array),
-                               keys.type, CLEAT_I32, glue_order(descending));
+    size_t count = heap_array_open_whole(&keys, env, key_array, (cleat_type)type);
+    heap_array_open_whole(&indices, env, index_array, CLEAT_I32);
+    cleat_status status = cleat_argsort_accessor(glue_pointer(engine), &keys.accessor, &indices.accessor, count,
+                                                 keys.type, CLEAT_I32, glue_order(descending));
     heap_array_close(&indices, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
@@ -45,11 +36,10 @@ NATIVE(void, NativeJobs_argsortAt, jlong engine, jlong keys, jlong indices, jlon
 NATIVE(void, NativeJobs_sortByKey, jlong engine, jarray key_array, jarray payload_array, jint type, jint payload_type,
        jboolean descending, jbyteArray report) {
     heap_array keys, payloads;
-    open_whole(&keys, env, key_array, type);
-    open_whole(&payloads, env, payload_array, payload_type);
-    cleat_status status =
-        cleat_sort_by_key_accessor(glue_pointer(engine), &keys.accessor, &payloads.accessor, length_of(env, key_array),
-                                   keys.type, cleat_type_size(payloads.type), glue_order(descending));
+    size_t count = heap_array_open_whole(&keys, env, key_array, (cleat_type)type);
+    heap_array_open_whole(&payloads, env, payload_array, (cleat_type)payload_type);
+    cleat_status status = cleat_sort_by_key_accessor(glue_pointer(engine), &keys.accessor, &payloads.accessor, count,
+                                                     keys.type, cleat_type_size(payloads.type), glue_order(descending));
     heap_array_close(&payloads, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);
@@ -66,11 +56,10 @@ NATIVE(void, NativeJobs_sortByKeyAt, jlong engine, jlong keys, jlong payloads, j
 NATIVE(void, NativeJobs_sortSegments, jlong engine, jarray key_array, jintArray offset_array, jint type,
        jboolean descending, jbyteArray report) {
     heap_array keys, offsets;
-    open_whole(&keys, env, key_array, type);
-    open_whole(&offsets, env, offset_array, CLEAT_I32);
-    cleat_status status = cleat_sort_segments_accessor(glue_pointer(engine), &keys.accessor, length_of(env, key_array),
-                                                       keys.type, &offsets.accessor, length_of(env, offset_array) - 1,
-                                                       CLEAT_I32, glue_order(descending));
+    size_t count = heap_array_open_whole(&keys, env, key_array, (cleat_type)type);
+    size_t segments = heap_array_open_whole(&offsets, env, offset_array, CLEAT_I32) - 1;
+    cleat_status status = cleat_sort_segments_accessor(glue_pointer(engine), &keys.accessor, count, keys.type,
+                                                       &offsets.accessor, segments, CLEAT_I32, glue_order(descending));
     heap_array_close(&offsets, env);
     heap_array_close(&keys, env);
     glue_finish_job(env, status, report);

@@ -4,7 +4,7 @@ import cleat.cl.CLException;
 import cleat.internal.Handle;
 import cleat.internal.LastChoice;
 import cleat.internal.NativeLibrary;
-import java.lang.ref.Reference;
+import cleat.internal.Uses;
 import java.util.Locale;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -32,22 +32,14 @@ record Target(@Nullable Handle engine, boolean strict) {
     }
   }
 
-  /** Runs a job of the C library, which is given the engine's address. */
-  void run(LongConsumer job) {
+  /** The C engine, or 0 for the default one. */
+  long use(Uses uses) {
     NativeLibrary.require();
-    long address = engine == null ? 0 : engine.acquire();
-    try {
-      job.accept(address);
-    } finally {
-      if (engine != null) {
-        engine.release();
-      }
-      Reference.reachabilityFence(this);
-    }
+    return engine == null ? 0 : uses.add(engine, this);
   }
 
   /**
-   * As {@link #run}, for a sort of heap arrays. Returns false, with every key still there, if Java
+   * Runs a sort of heap arrays on the C engine. Returns false, with every key still there, if Java
    * has to do it: that needs neither our library nor native memory.
    */
   boolean tryRun(LongConsumer sort) {
@@ -55,8 +47,8 @@ record Target(@Nullable Handle engine, boolean strict) {
       LastChoice.inJava("the native library did not load");
       return false;
     }
-    try {
-      run(sort);
+    try (Uses uses = new Uses()) {
+      sort.accept(use(uses));
       return true;
     } catch (CLException e) {
       if (strict) {

@@ -1,7 +1,9 @@
 package cleat;
 
 import cleat.internal.LastChoice;
+import cleat.mem.$Type$Array;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 
 /** Sorts a {@code $type$[]} in whichever of Java and C is faster for its length and its order. */
 final class $Type$Sort {
@@ -53,6 +55,11 @@ final class $Type$Sort {
     } else if (to - from > 1 || target.strict()) {
       sortValid(target, a, from, to);
     }
+  }
+
+  /** Were this call in {@link Cleat}, verifying that class would load every class of array. */
+  static void sort(Target target, $Type$Array a) {
+    OffHeapJobs.sort(target, a, $CODE$);
   }
 
   private static void sortValid(Target target, $type$[] a, int from, int to) {
@@ -167,8 +174,15 @@ final class $Type$Sort {
   // #end
 
   private static void sortNatively(Target target, $type$[] a, int from, int to) {
-    if (!target.tryRun(
-        engine -> NativeJobs.sort(engine, a, from, to - from, $CODE$, LastChoice.report()))) {
+    // A program's first lambda costs it some 15 ms.
+    LongConsumer sort =
+        new LongConsumer() {
+          @Override
+          public void accept(long engine) {
+            NativeJobs.sort(engine, a, from, to - from, $CODE$, LastChoice.report());
+          }
+        };
+    if (!target.tryRun(sort)) {
       Arrays.sort(a, from, to);
     }
   }

@@ -52,7 +52,7 @@ public final class Cleat {
 
   /** Sorts an off-heap array or slice without a copy, as {@link Arrays#sort($type$[])} would. */
   public static void sort($Type$Array a) {
-    OffHeapJobs.sort(Target.DEFAULT, a, $CODE$);
+    $Type$Sort.sort(Target.DEFAULT, a);
   }
 
   // #end

@@ -9,13 +9,12 @@ import cleat.internal.CStrings;
 import cleat.internal.EngineAccess;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Core;
 // #each
 import cleat.mem.$Type$Array;
 // #end
 import cleat.mem.OffHeapArray;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -51,7 +50,6 @@ public final class Engine implements AutoCloseable {
   }
 
   private final Handle handle;
-  private final Cleaner.Cleanable closer;
   private final String name;
   private final Target target;
   private final @Nullable CLCommandQueue queue;
@@ -61,7 +59,7 @@ public final class Engine implements AutoCloseable {
     handle = new Handle(address, "the engine", Engine::nativeClose);
     name = CStrings.decode(nativeName(address), 0);
     target = new Target(handle, !name.equals("auto") && !name.equals("host"));
-    closer = handle.closeWith(target);
+    handle.closeWith(target);
   }
 
   static Engine open(String selector) {
@@ -75,15 +73,11 @@ public final class Engine implements AutoCloseable {
    * caller's kernels. Closing either leaves the other open.
    */
   public static Engine wrap(CLCommandQueue queue) {
-    Handle uses = CLAccess.handle(queue);
-    if (queue.isOnDevice()) {
+    if (Objects.requireNonNull(queue, "the queue is null").isOnDevice()) {
       throw new IllegalArgumentException("only kernels can enqueue on a device queue");
     }
-    long address = uses.acquire();
-    try {
-      return new Engine(Core.wrapEngine(address), queue);
-    } finally {
-      uses.release();
+    try (Uses uses = new Uses()) {
+      return new Engine(Core.wrapEngine(uses.add(queue)), queue);
     }
   }
 
@@ -94,12 +88,8 @@ public final class Engine implements AutoCloseable {
 
   /** The limit in force; {@link Long#MAX_VALUE} for no cap. */
   public long limit(Limit limit) {
-    long address = handle.acquire();
-    try {
-      return nativeLimit(address, limit.code);
-    } finally {
-      handle.release();
-      Reference.reachabilityFence(target);
+    try (Uses uses = new Uses()) {
+      return nativeLimit(target.use(uses), limit.code);
     }
   }
 
@@ -108,12 +98,8 @@ public final class Engine implements AutoCloseable {
     if (value < 0) {
       throw new IllegalArgumentException("the limit " + limit + " cannot be negative: " + value);
     }
-    long address = handle.acquire();
-    try {
-      nativeSetLimit(address, limit.code, value);
-    } finally {
-      handle.release();
-      Reference.reachabilityFence(target);
+    try (Uses uses = new Uses()) {
+      nativeSetLimit(target.use(uses), limit.code, value);
     }
   }
 
@@ -131,7 +117,7 @@ public final class Engine implements AutoCloseable {
 
   /** Sorts an off-heap array or slice without a copy, as {@link Arrays#sort($type$[])} would. */
   public void sort($Type$Array a) {
-    OffHeapJobs.sort(target, a, $CODE$);
+    $Type$Sort.sort(target, a);
   }
 
   // #end
@@ -410,12 +396,8 @@ public final class Engine implements AutoCloseable {
     if (queue == null) {
       throw new IllegalStateException("only an engine from Engine.wrap can work on a buffer");
     }
-    long address = handle.acquire();
-    try {
-      return CLAccess.enqueue(queue, address, buffers, after, job);
-    } finally {
-      handle.release();
-      Reference.reachabilityFence(target);
+    try (Uses uses = new Uses()) {
+      return CLAccess.enqueue(queue, target.use(uses), buffers, after, job);
     }
   }
 
@@ -426,9 +408,7 @@ public final class Engine implements AutoCloseable {
    */
   @Override
   public void close() {
-    // Of two threads that race here, only one runs the cleaner's action.
     handle.close();
-    closer.clean();
   }
 
   @Override

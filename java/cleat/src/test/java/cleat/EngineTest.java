@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import cleat.Engine.Limit;
 import cleat.cl.CLException;
+import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
@@ -129,6 +132,23 @@ class EngineTest {
   @Test
   void eachThreadReadsItsOwnChoice() throws Exception {
     checkChoices(Executors.newCachedThreadPool(), 4);
+  }
+
+  /** A cleaner's thread wipes them before each action, as a pool's may between tasks. */
+  @Test
+  void aChoiceIsRecordedOnAThreadWhoseLocalsWereWiped() throws InterruptedException {
+    BlockingQueue<Choice> choices = new LinkedBlockingQueue<>();
+    Cleaner cleaner = Cleaner.create();
+    for (int task = 0; task < 2; task++) {
+      cleaner.register(
+          new Object(),
+          () -> {
+            Cleat.sort(new int[2]);
+            choices.add(Cleat.lastChoice());
+          });
+    }
+    System.gc();
+    assertThat(choices.take().engine()).isEqualTo(choices.take().engine()).isEqualTo("host");
   }
 
   @Test

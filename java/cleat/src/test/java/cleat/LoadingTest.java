@@ -7,11 +7,13 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.Buffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -113,6 +115,44 @@ class LoadingTest {
         ((AutoCloseable) cleat.getMethod("open", String.class).invoke(null, "host")).close();
         return loader;
       }
+    }
+  }
+
+  /** Drops a loader that has had a small off-heap array, and waits until nothing of it is left. */
+  static final class Leftovers {
+    public static void main(String[] args) throws Exception {
+      long address = useNewLoader(Path.of(args[0]));
+      while (isMapped(address)) {
+        System.gc();
+        Thread.sleep(10);
+      }
+      try (Stream<Path> files = Files.list(Path.of("/proc/self/fd"))) {
+        for (Path file : files.toList()) {
+          assert !file.toFile().getCanonicalPath().equals(args[0]) : "the jar is still open";
+        }
+      }
+    }
+
+    private static long useNewLoader(Path jar) throws Exception {
+      try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+        Class<?> arrays = loader.loadClass("cleat.mem.ByteArray");
+        Object array = arrays.getMethod("allocate", long.class).invoke(null, 8192);
+        Object view = arrays.getMethod("asByteBuffer").invoke(array);
+        Class<?> memory = loader.loadClass("cleat.internal.opencl.Memory");
+        long address = (long) memory.getMethod("address", Buffer.class).invoke(null, view);
+        assert isMapped(address);
+        ((AutoCloseable) array).close();
+        return address;
+      }
+    }
+
+    private static boolean isMapped(long address) throws IOException {
+      return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+          .map(line -> line.split("[- ]", 3))
+          .anyMatch(
+              ends ->
+                  Long.parseUnsignedLong(ends[0], 16) <= address
+                      && address < Long.parseUnsignedLong(ends[1], 16));
     }
   }
 
@@ -223,6 +263,15 @@ class LoadingTest {
   void classLoadersShareOneCoreAndCanBeDropped() throws Exception {
     assertThat(jvm.run(Loaders.class)).doesNotContain(FALLING_BACK);
     assertThat(temporary).isEmptyDirectory();
+  }
+
+  @Test
+  void aDroppedLoaderLeavesNoAddressesAndNoOpenJar() throws Exception {
+    String jar = folder.toRealPath().resolve("cleat.jar").toString();
+    String[] packing = {"-c0f", jar, "-C", ChildJvm.CLASSES.toString(), "cleat"};
+    assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, packing))
+        .isZero();
+    jvm.run(Leftovers.class, jar);
   }
 
   @Test

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How Cleat's other packages reach the C engine behind an {@link Engine}. */
+/** How {@link Uses} reaches the C engine behind an {@link Engine}. */
 public final class EngineAccess {
   private static volatile @Nullable Function<Engine, Handle> handles;
 
@@ -16,9 +16,7 @@ public final class EngineAccess {
     handles = installed;
   }
 
-  /** Keep the engine reachable for as long as the handle is in use. */
-  public static Handle handle(Engine engine) {
-    Objects.requireNonNull(engine, "the engine is null");
+  static Handle handle(Engine engine) {
     return Objects.requireNonNull(handles).apply(engine);
   }
 }

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Cleaner;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A native object with a count of the calls that are using it. It is freed exactly once: by {@link
@@ -27,6 +28,7 @@ public final class Handle {
   private final String what;
   private final LongConsumer free;
   private volatile int state;
+  private volatile Cleaner.@Nullable Cleanable cleanable;
 
   /** {@code what} names the object in errors: "the engine". */
   public Handle(long address, String what, LongConsumer free) {
@@ -35,9 +37,10 @@ public final class Handle {
     this.free = free;
   }
 
-  /** Closes this handle once {@code owner} is unreachable, or when the result is cleaned. */
-  public Cleaner.Cleanable closeWith(Object owner) {
-    return CLEANER.register(owner, this::close);
+  /** Has this handle close once {@code owner} is unreachable, if not before, and returns it. */
+  public Handle closeWith(Object owner) {
+    cleanable = whenUnreachable(owner, this::close);
+    return this;
   }
 
   /** Runs {@code action} once {@code owner} is unreachable, or when the result is cleaned. */
@@ -84,6 +87,10 @@ public final class Handle {
   public void close() {
     if ((int) STATE.getAndBitwiseOr(this, CLOSED) == 0) {
       free.accept(address);
+    }
+    Cleaner.Cleanable registered = cleanable;
+    if (registered != null) {
+      registered.clean();
     }
   }
 

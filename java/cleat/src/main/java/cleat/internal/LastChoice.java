@@ -29,7 +29,9 @@ public final class LastChoice {
 
   /** This thread's latest choice; both parts are empty before its first job. */
   public static Choice get() {
-    String reason = REASON_IN_JAVA.get();
+    // Some pools wipe their threads' locals between tasks, which the slots outlast.
+    long thread = threadId();
+    String reason = SMALL_THREADS[slot(thread)] == thread ? TOO_SMALL : REASON_IN_JAVA.get();
     byte[] report = REPORT.get();
     if (reason != null) {
       return new Choice("host", reason);

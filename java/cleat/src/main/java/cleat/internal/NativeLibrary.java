@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,6 +105,9 @@ public final class NativeLibrary {
       }
     } catch (IllegalCallerException | SecurityException e) {
       tried.add("the JVM forbids it (" + e.getMessage() + "); see --enable-native-access");
+    } catch (RuntimeException e) {
+      // Thrown from here, it would leave this class unusable, and the JDK's sort out of reach.
+      tried.add("and then: " + e);
     }
     return "Cleat's native library did not load. Tried:\n  "
         + String.join("\n  ", tried)
@@ -167,7 +171,10 @@ public final class NativeLibrary {
   }
 
   private static File copy(URL from, Path to) throws IOException {
-    try (InputStream in = from.openStream();
+    URLConnection source = from.openConnection();
+    // The JDK's cache keeps a jar open for good, and serves it even after it has been replaced.
+    source.setUseCaches(false);
+    try (InputStream in = source.getInputStream();
         OutputStream out = new FileOutputStream(to.toFile())) {
       in.transferTo(out);
     }

@@ -5,7 +5,6 @@ import cleat.cl.CLDevice;
 import cleat.cl.CLException;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Shortcuts;
-import java.lang.ref.Reference;
 
 /**
  * Host memory that a driver has pinned. The driver owns its pages, so they cannot go back before
@@ -16,18 +15,14 @@ public final class Pinning {
 
   /** Zeroed memory, which the context closes unless the caller does first. */
   public static Span allocate(CLContext context, long bytes) {
-    Handle uses = CLAccess.handle(context);
     Lease.makeRoom();
-    long address = uses.acquire();
-    try {
+    try (Uses uses = new Uses()) {
+      long address = uses.add(context);
       Region region =
           new Region(lease(address, context.device(), bytes), bytes, Region.Kind.PINNED, false);
       Memory.clear(region.address, bytes);
       region.onClose(CLAccess.own(context, region::close));
       return new Span(region);
-    } finally {
-      uses.release();
-      Reference.reachabilityFence(context);
     }
   }
 

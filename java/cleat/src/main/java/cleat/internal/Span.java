@@ -5,17 +5,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of one off-heap array or slice, as the rest of Cleat sees them. */
 public final class Span {
-  /** The base of {@link OffHeapArray}, through which this package reaches an array's memory. */
-  public abstract static class Holder {
-    private final Span span;
-
-    protected Holder(Span span) {
-      this.span = span;
-    }
-  }
+  private static volatile @Nullable Function<OffHeapArray, Span> spans;
 
   private final Region region;
   private final long offset;
@@ -31,8 +26,14 @@ public final class Span {
     this.bytes = bytes;
   }
 
+  /** {@link OffHeapArray} calls this before any array exists. */
+  public static void install(Function<OffHeapArray, Span> installed) {
+    spans = installed;
+  }
+
   public static Span of(OffHeapArray array) {
-    return ((Holder) Objects.requireNonNull(array, "the array is null")).span;
+    Objects.requireNonNull(array, "the array is null");
+    return Objects.requireNonNull(spans).apply(array);
   }
 
   public Region region() {

@@ -104,6 +104,7 @@ public final class Spans {
 
   /** The first {@code bytes} of a file, which is created or grown as needed. */
   public static Span mapGrowing(Path file, long bytes) throws IOException {
+    NativeLibrary.require();
     checkRegular(file);
     Files.newByteChannel(file, CREATE, READ, WRITE).close();
     return mapStart(file, bytes, true);
@@ -131,7 +132,7 @@ public final class Spans {
   }
 
   /** The remaining bytes of a direct buffer, which must be whole and aligned elements. */
-  public static Span borrow(ByteBuffer buffer, int elementBytes, int alignment) {
+  public static Span borrow(ByteBuffer buffer, int elementBytes) {
     if (!buffer.isDirect()) {
       throw new IllegalArgumentException(
           "the buffer is on the heap; only a direct one has an address");
@@ -146,9 +147,9 @@ public final class Spans {
               + " bytes left, which is no multiple of an element's "
               + elementBytes);
     }
-    if (address % alignment != 0) {
+    if (address % elementBytes != 0) {
       throw new IllegalArgumentException(
-          "the buffer's position is not aligned to " + alignment + " bytes");
+          "the buffer's position is not aligned to " + elementBytes + " bytes");
     }
     return new Span(new Region(remaining, address));
   }

@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
  * #close} an {@link IllegalStateException}, and a write to a read-only array an {@link
  * UnsupportedOperationException}. Threads may share an array as they would a heap array.
  */
-public abstract class OffHeapArray extends Span.Holder implements AutoCloseable {
+public abstract class OffHeapArray implements AutoCloseable {
+  static {
+    Span.install(array -> array.span);
+  }
+
   final Span span;
   final Region region;
   final long length;
   private final int elementBytes;
 
   OffHeapArray(Span span, int elementBytes) {
-    super(span);
     this.span = span;
     this.region = span.region();
     this.length = span.bytes() / elementBytes;

@@ -1,8 +1,8 @@
 package cleat.text;
 
 import cleat.internal.Handle;
+import cleat.internal.Uses;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
 import java.util.Objects;
 
 /**
@@ -14,15 +14,13 @@ final class CodecStream {
   static final int PIECE_BYTES = 1 << 20;
 
   private final Handle handle;
-  private final Cleaner.Cleanable closer;
 
   private CodecStream(Packer packer, boolean packs) {
     Objects.requireNonNull(packer, "the packer is null");
     try (Uses uses = new Uses()) {
       long stream = nativeOpen(packer.engine(uses), packer.dictionary(uses), packer.flags, packs);
-      handle = uses.passTo(stream, "the stream", CodecStream::nativeClose);
+      handle = uses.passTo(stream, "the stream", CodecStream::nativeClose).closeWith(this);
     }
-    closer = handle.closeWith(this);
   }
 
   static CodecStream packing(Packer packer) {
@@ -70,7 +68,6 @@ final class CodecStream {
 
   void close() {
     handle.close();
-    closer.clean();
   }
 
   private static native long nativeOpen(long engine, long dictionary, int flags, boolean packs);

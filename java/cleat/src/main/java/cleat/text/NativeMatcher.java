@@ -70,7 +70,6 @@ final class NativeMatcher {
   /** How much of a stream the engine needs at once for its full speed. */
   static native long bestPieceBytes(long engine);
 
-  /** Returns 0 if memory has run out. */
   static native long openStream(
       long engine, long matcher, int mode, int flags, boolean delivers, long perWord);
 

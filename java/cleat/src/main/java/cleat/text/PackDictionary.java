@@ -1,9 +1,7 @@
 package cleat.text;
 
 import cleat.internal.Handle;
-import cleat.internal.NativeLibrary;
-import cleat.internal.opencl.Scratch;
-import java.lang.ref.Cleaner;
+import cleat.internal.Uses;
 import java.util.Objects;
 
 /**
@@ -13,14 +11,12 @@ import java.util.Objects;
 public final class PackDictionary implements AutoCloseable {
   private static final int WIDEST_CODE_BITS = 16;
 
-  final Handle handle;
-  private final Cleaner.Cleanable closer;
+  private final Handle handle;
   private final int id;
 
   PackDictionary(long dictionary) {
     id = NativeCodec.dictionaryId(dictionary);
-    handle = new Handle(dictionary, "the dictionary", NativeCodec::freeDictionary);
-    closer = handle.closeWith(this);
+    handle = new Handle(dictionary, "the dictionary", NativeCodec::freeDictionary).closeWith(this);
   }
 
   /**
@@ -36,11 +32,9 @@ public final class PackDictionary implements AutoCloseable {
    * {@link Packer#extending}.
    */
   public static PackDictionary of(StringTable words) {
-    long table = Objects.requireNonNull(words, "the words are null").acquire();
-    try {
-      return new PackDictionary(NativeCodec.dictionaryOfWords(table));
-    } finally {
-      words.release();
+    Objects.requireNonNull(words, "the words are null");
+    try (Uses uses = new Uses()) {
+      return new PackDictionary(NativeCodec.dictionaryOfWords(words.use(uses)));
     }
   }
 
@@ -50,19 +44,20 @@ public final class PackDictionary implements AutoCloseable {
    * @throws DamagedDataException if the bytes are damaged, or from a later release
    */
   public static PackDictionary load(byte[] saved) {
-    NativeLibrary.require();
-    try (Scratch scratch = Scratch.open()) {
-      return new PackDictionary(NativeCodec.loadDictionary(scratch.bytes(saved), saved.length));
-    }
+    return new PackDictionary(NativeBytes.loaded(saved, NativeCodec::loadDictionary));
   }
 
   /** At most 81 KiB, for any machine and later release. */
   public byte[] save() {
     try (Uses uses = new Uses()) {
-      long dictionary = uses.add(handle, this);
-      return Results.saved(
+      long dictionary = use(uses);
+      return NativeBytes.saved(
           "the saved dictionary", (to, room) -> NativeCodec.saveDictionary(dictionary, to, room));
     }
+  }
+
+  long use(Uses uses) {
+    return uses.add(handle, this);
   }
 
   /** The checksum by which packed data, and errors in hexadecimal, name a shared dictionary. */
@@ -77,7 +72,6 @@ public final class PackDictionary implements AutoCloseable {
   @Override
   public void close() {
     handle.close();
-    closer.clean();
   }
 
   @Override

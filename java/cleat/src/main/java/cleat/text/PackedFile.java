@@ -2,11 +2,11 @@ package cleat.text;
 
 import cleat.internal.FileNames;
 import cleat.internal.Handle;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Scratch;
 import java.io.Closeable;
 import java.io.IOException;
-import java.lang.ref.Cleaner;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
@@ -37,7 +37,6 @@ public final class PackedFile implements Closeable {
   private final long engine;
   private final long size;
   private final Handle handle;
-  private final Cleaner.Cleanable closer;
 
   private PackedFile(String name, Packer packer, Opener opener) throws IOException {
     this.name = name;
@@ -45,11 +44,10 @@ public final class PackedFile implements Closeable {
       engine = packer.engine(uses);
       long file = opener.open(packer.dictionary(uses));
       size = nativeSize(file);
-      handle = uses.passTo(file, "the packed file", PackedFile::nativeClose);
+      handle = uses.passTo(file, "the packed file", PackedFile::nativeClose).closeWith(this);
     } catch (IOException | DamagedDataException e) {
       throw failure(name, e);
     }
-    closer = handle.closeWith(this);
   }
 
   /** Opens a regular file, and checks its end marks. */
@@ -127,7 +125,6 @@ public final class PackedFile implements Closeable {
   @Override
   public void close() {
     handle.close();
-    closer.clean();
   }
 
   @Override

@@ -3,9 +3,8 @@ package cleat.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import cleat.internal.Handle;
-import cleat.internal.NativeLibrary;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Scratch;
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Objects;
 
@@ -18,13 +17,11 @@ public final class PackedTable implements AutoCloseable {
   private static final int SHORT_ROW_BYTES = 1024;
 
   private final Handle handle;
-  private final Cleaner.Cleanable closer;
   private final long size;
 
   PackedTable(long table) {
     size = NativeCodec.rowCount(table);
-    handle = new Handle(table, "the packed table", NativeCodec::freeTable);
-    closer = handle.closeWith(this);
+    handle = new Handle(table, "the packed table", NativeCodec::freeTable).closeWith(this);
   }
 
   /** Packs the rows, which may then be closed, with a dictionary that is trained on them. */
@@ -38,17 +35,15 @@ public final class PackedTable implements AutoCloseable {
    * @throws DamagedDataException if the bytes are damaged, or from a later release
    */
   public static PackedTable load(byte[] saved) {
-    NativeLibrary.require();
-    try (Scratch scratch = Scratch.open()) {
-      return new PackedTable(NativeCodec.loadTable(scratch.bytes(saved), saved.length));
-    }
+    return new PackedTable(NativeBytes.loaded(saved, NativeCodec::loadTable));
   }
 
   /** The rows and their dictionary, in about as many bytes as they take in memory. */
   public byte[] save() {
     try (Uses uses = new Uses()) {
       long table = uses.add(handle, this);
-      return Results.saved("the saved table", (to, room) -> NativeCodec.saveTable(table, to, room));
+      return NativeBytes.saved(
+          "the saved table", (to, room) -> NativeCodec.saveTable(table, to, room));
     }
   }
 
@@ -71,7 +66,7 @@ public final class PackedTable implements AutoCloseable {
           NativeCodec.unpackRow(table, Objects.checkIndex(index, size), row, SHORT_ROW_BYTES);
       return length <= SHORT_ROW_BYTES
           ? scratch.getBytes(row, (int) length)
-          : Results.saved(
+          : NativeBytes.saved(
               "row " + index, (to, room) -> NativeCodec.unpackRow(table, index, to, room));
     } finally {
       handle.release();
@@ -90,7 +85,6 @@ public final class PackedTable implements AutoCloseable {
   @Override
   public void close() {
     handle.close();
-    closer.clean();
   }
 
   @Override

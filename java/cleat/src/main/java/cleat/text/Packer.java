@@ -2,10 +2,9 @@ package cleat.text;
 
 import cleat.Engine;
 import cleat.cl.CLBuffer;
-import cleat.internal.CLAccess;
-import cleat.internal.EngineAccess;
 import cleat.internal.LastChoice;
 import cleat.internal.NativeLibrary;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Scratch;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +76,8 @@ public final class Packer {
   public byte[] pack(byte[] data) {
     long bound = bound(Objects.requireNonNull(data, "the data is null").length);
     try (Uses uses = new Uses()) {
-      return Results.written(
-          Math.min(bound, Results.MAX_ARRAY_BYTES),
+      return NativeBytes.written(
+          Math.min(bound, NativeBytes.MAX_ARRAY_BYTES),
           (to, capacity) ->
               NativeCodec.packArray(
                   engine(uses), dictionary(uses), flags, data, to, capacity, LastChoice.report()));
@@ -99,7 +98,7 @@ public final class Packer {
   /** As {@link Codec#unpack(byte[], long)}. */
   public byte[] unpack(byte[] packed, long maxBytes) {
     long size = unpackedSize(packed);
-    if (size > Math.min(maxBytes, Results.MAX_ARRAY_BYTES)) {
+    if (size > Math.min(maxBytes, NativeBytes.MAX_ARRAY_BYTES)) {
       String limit =
           size > maxBytes ? "the cap of " + maxBytes : "an array holds; use an UnpackInputStream";
       throw new IllegalArgumentException(
@@ -166,11 +165,9 @@ public final class Packer {
    * table takes a copy of it as it is.
    */
   public PackedTable pack(StringTable rows) {
-    long table = Objects.requireNonNull(rows, "the rows are null").acquire();
+    Objects.requireNonNull(rows, "the rows are null");
     try (Uses uses = new Uses()) {
-      return new PackedTable(NativeCodec.packTable(engine(uses), dictionary(uses), table));
-    } finally {
-      rows.release();
+      return new PackedTable(NativeCodec.packTable(engine(uses), dictionary(uses), rows.use(uses)));
     }
   }
 
@@ -182,30 +179,28 @@ public final class Packer {
    */
   public PackDictionary train(byte[] sample, int codeBits) {
     Objects.requireNonNull(sample, "the sample is null");
-    try (Uses uses = new Uses()) {
-      long place = engine(uses);
-      try (Scratch scratch = Scratch.open()) {
-        return new PackDictionary(
-            NativeCodec.train(
-                place, dictionary(uses), scratch.bytes(sample), sample.length, codeBits));
-      }
+    NativeLibrary.require();
+    try (Uses uses = new Uses();
+        Scratch scratch = Scratch.open()) {
+      return new PackDictionary(
+          NativeCodec.train(
+              engine(uses), dictionary(uses), scratch.bytes(sample), sample.length, codeBits));
     }
   }
 
   /** The C engine, or 0 for the default one. */
   long engine(Uses uses) {
-    NativeLibrary.require();
-    return engine == null ? 0 : uses.add(EngineAccess.handle(engine), engine);
+    return uses.engine(engine);
   }
 
   /** The C dictionary, or 0. */
   long dictionary(Uses uses) {
     NativeLibrary.require();
-    return dictionary == null ? 0 : uses.add(dictionary.handle, dictionary);
+    return dictionary == null ? 0 : dictionary.use(uses);
   }
 
   private long buffer(Uses uses, CLBuffer buffer, long bytes) {
-    long memory = uses.add(CLAccess.handle(buffer), buffer);
+    long memory = uses.add(buffer);
     if (engine == null) {
       throw new IllegalStateException(
           "a CLBuffer is used on its own queue: use packer.on(Engine.wrap(queue))");

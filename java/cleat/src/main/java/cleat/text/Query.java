@@ -1,22 +1,26 @@
 package cleat.text;
 
 import cleat.cl.CLBuffer;
-import cleat.internal.CLAccess;
-import cleat.internal.Handle;
 import cleat.internal.LastChoice;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Memory;
-import java.lang.ref.Reference;
-import java.util.function.LongUnaryOperator;
+import cleat.mem.ByteArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call's question, on raw handles that the caller holds. Each search returns the total if there
- * is no receiver.
+ * One call's question, on raw handles that {@code uses} holds. Each search returns the total if
+ * there is no receiver.
  *
  * @param perWord the address of a count for each word, or 0
  */
 record Query(
-    long engine, long matcher, int mode, int flags, @Nullable Receiver receiver, long perWord) {
+    Uses uses,
+    long engine,
+    long matcher,
+    int mode,
+    int flags,
+    @Nullable Receiver receiver,
+    long perWord) {
   /** A text that has no address, and is copied a piece at a time. */
   interface Pieces<X extends Exception> {
     /** Copies some of what is left, perhaps nothing. Returns how many bytes, or -1 at the end. */
@@ -28,64 +32,53 @@ record Query(
 
   static final long UNKNOWN_SIZE = Long.MAX_VALUE;
 
-  long search(long text, long bytes) {
+  private long search(long text, long bytes) {
     return NativeMatcher.searchMemory(
         engine, matcher, mode, flags, text, bytes, receiver, perWord, LastChoice.report());
   }
 
+  long search(ByteArray text) {
+    return search(uses.read(text), text.length());
+  }
+
   long search(CLBuffer text) {
-    return holding(
-        text,
-        memory ->
-            NativeMatcher.searchBuffer(
-                engine,
-                matcher,
-                mode,
-                flags,
-                memory,
-                text.byteSize(),
-                receiver,
-                perWord,
-                LastChoice.report()));
+    return NativeMatcher.searchBuffer(
+        engine,
+        matcher,
+        mode,
+        flags,
+        buffer(text),
+        text.byteSize(),
+        receiver,
+        perWord,
+        LastChoice.report());
   }
 
   long searchInto(CLBuffer text, CLBuffer matches) {
-    return holding(
-        text,
-        from ->
-            holding(
-                matches,
-                to ->
-                    NativeMatcher.searchToBuffer(
-                        engine,
-                        matcher,
-                        mode,
-                        flags,
-                        from,
-                        text.byteSize(),
-                        to,
-                        matches.byteSize(),
-                        LastChoice.report())));
+    return NativeMatcher.searchToBuffer(
+        engine,
+        matcher,
+        mode,
+        flags,
+        buffer(text),
+        text.byteSize(),
+        buffer(matches),
+        matches.byteSize(),
+        LastChoice.report());
   }
 
-  private long holding(CLBuffer buffer, LongUnaryOperator use) {
-    Handle handle = CLAccess.handle(buffer);
+  private long buffer(CLBuffer buffer) {
+    long memory = uses.add(buffer);
     if (engine == 0) {
       throw new IllegalStateException(
           "a CLBuffer is searched on its own queue: use matcher.on(Engine.wrap(queue))");
     }
-    long memory = handle.acquire();
-    try {
-      return use.applyAsLong(memory);
-    } finally {
-      handle.release();
-      Reference.reachabilityFence(buffer);
-    }
+    return memory;
   }
 
-  /** Writes a byte for each row of a C table, and returns no total. */
-  long markRows(long rows, long holds) {
-    NativeMatcher.markRows(engine, matcher, flags, rows, holds, LastChoice.report());
+  /** Writes a byte for each row, and returns no total. */
+  long markRows(StringTable rows, long holds) {
+    NativeMatcher.markRows(engine, matcher, flags, rows.use(uses), holds, LastChoice.report());
     return 0;
   }
 
@@ -105,9 +98,6 @@ record Query(
 
   private <X extends Exception> long stream(Pieces<X> text, long piece, int capacity) throws X {
     long stream = NativeMatcher.openStream(engine, matcher, mode, flags, receiver != null, perWord);
-    if (stream == 0) {
-      throw new OutOfMemoryError("no native memory for a stream");
-    }
     try {
       for (int bytes;
           (receiver == null || !receiver.hasEnded())

@@ -34,6 +34,7 @@ final class StringPacker implements AutoCloseable {
 
   void add(String string) {
     if (string.length() > SHORT_CHARS || !addAscii(string)) {
+      checkSurrogates(string);
       add(string.getBytes(UTF_8));
     }
   }
@@ -52,6 +53,22 @@ final class StringPacker implements AutoCloseable {
     batchBytes += length;
     batchEnds[batchStrings++] = storedBytes + batchBytes;
     return true;
+  }
+
+  /** {@code getBytes} would put a question mark, which as a word would match those of a text. */
+  private void checkSurrogates(String string) {
+    for (int i = 0; i < string.length(); i++) {
+      if (Character.isSurrogate(string.charAt(i)) && !isInPair(string, i)) {
+        throw new IllegalArgumentException(
+            ("string " + (storedStrings + batchStrings) + " has half of a surrogate pair at " + i)
+                + ", which UTF-8 cannot hold; mend it, or pass bytes to StringTable.ofBytes");
+      }
+    }
+  }
+
+  private static boolean isInPair(String string, int index) {
+    return Character.isSupplementaryCodePoint(string.codePointAt(index))
+        || Character.isSupplementaryCodePoint(string.codePointBefore(index + 1));
   }
 
   void add(byte[] string) {

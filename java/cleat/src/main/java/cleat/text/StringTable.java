@@ -8,7 +8,7 @@ import cleat.internal.CLAccess;
 import cleat.internal.FileNames;
 import cleat.internal.Handle;
 import cleat.internal.NativeLibrary;
-import cleat.internal.Span;
+import cleat.internal.Uses;
 import cleat.internal.opencl.OpenCL;
 import cleat.mem.ByteArray;
 import cleat.mem.IntArray;
@@ -16,8 +16,6 @@ import cleat.mem.LongArray;
 import cleat.mem.OffHeapArray;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -32,43 +30,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StringTable implements AutoCloseable {
   /** A table's two arrays. */
-  private record Column(Span bytes, Span offsets, boolean wide, long count) {
-    Column(ByteArray bytes, OffHeapArray offsets) {
-      this(
-          Span.of(bytes),
-          Span.of(offsets),
-          offsets instanceof LongArray,
-          Math.max(0, offsets.length() - 1));
-    }
-
-    /**
-     * Holds the arrays until {@link #release}. To {@code check} the offsets is to make a C table on
-     * them, which is returned; otherwise the result is 0.
-     */
-    long acquire(boolean check) {
-      long text = bytes.acquire();
-      try {
-        long starts = offsets.acquire();
-        try {
-          return check ? nativeWrap(text, bytes.bytes(), starts, wide, count) : 0;
-        } catch (RuntimeException e) {
-          offsets.release();
-          throw e;
-        }
-      } catch (RuntimeException e) {
-        bytes.release();
-        throw e;
+  private record Column(ByteArray bytes, OffHeapArray offsets) {
+    /** Checks the offsets, and makes a C table on the arrays. */
+    long wrap() {
+      try (Uses uses = new Uses()) {
+        long text = uses.read(bytes);
+        long starts = uses.read(offsets);
+        boolean wide = offsets instanceof LongArray;
+        // Arrow lets an empty column have no offsets at all, and then C must not read the first.
+        return offsets.length() == 0
+            ? nativeWrap(text, bytes.length(), 0, wide, 0)
+            : nativeWrap(text, bytes.length(), starts, wide, offsets.length() - 1);
       }
-    }
-
-    void release() {
-      offsets.release();
-      bytes.release();
     }
   }
 
   private final Handle handle;
-  private final Cleaner.Cleanable closer;
   private final long size;
 
   /** The caller's arrays, if the table wraps them. They may be closed or changed at any time. */
@@ -77,11 +54,14 @@ public final class StringTable implements AutoCloseable {
   private StringTable(long table, LongConsumer free, @Nullable Column borrowed) {
     this.size = nativeCount(table);
     this.borrowed = borrowed;
-    this.handle = new Handle(table, "the string table", free);
-    this.closer = handle.closeWith(this);
+    this.handle = new Handle(table, "the string table", free).closeWith(this);
   }
 
-  /** A table of the strings in UTF-8, as {@link String#getBytes} encodes them. */
+  /**
+   * A table of the strings in UTF-8.
+   *
+   * @throws IllegalArgumentException if one holds half of a surrogate pair, which UTF-8 cannot
+   */
   public static StringTable of(List<String> strings) {
     return pack(strings, StringPacker::add);
   }
@@ -136,9 +116,7 @@ public final class StringTable implements AutoCloseable {
   }
 
   private static StringTable borrowing(Column column) {
-    long table = column.acquire(true);
-    column.release();
-    return new StringTable(table, StringTable::nativeClose, column);
+    return new StringTable(column.wrap(), StringTable::nativeClose, column);
   }
 
   static StringTable owning(long table) {
@@ -146,16 +124,13 @@ public final class StringTable implements AutoCloseable {
   }
 
   static StringTable owning(ByteArray bytes, LongArray offsets) {
-    Column column = new Column(bytes, offsets);
-    long table = column.acquire(true);
-    column.release();
     LongConsumer free =
         address -> {
           nativeClose(address);
           bytes.close();
           offsets.close();
         };
-    return new StringTable(table, free, null);
+    return new StringTable(new Column(bytes, offsets).wrap(), free, null);
   }
 
   /** The number of strings. */
@@ -170,16 +145,13 @@ public final class StringTable implements AutoCloseable {
 
   /** A copy of a string's bytes. */
   public byte[] getBytes(long index) {
-    long table = hold(false);
-    try {
-      byte[] bytes = nativeBytes(table, Objects.checkIndex(index, size));
+    try (Uses uses = new Uses()) {
+      byte[] bytes = nativeBytes(useUnchecked(uses), Objects.checkIndex(index, size));
       if (bytes == null) {
         throw new IllegalStateException(
             "string " + index + " is too long for a byte[], or its offsets have been changed");
       }
       return bytes;
-    } finally {
-      release();
     }
   }
 
@@ -188,63 +160,39 @@ public final class StringTable implements AutoCloseable {
    * it as one argument, {@code global const cleat_strings *}, from {@code <cleat/strings.h>}.
    */
   public CLBuffer upload(CLContext context) {
-    Handle uses = CLAccess.handle(context);
-    uses.acquire();
-    try {
-      long buffer = copyTo(CLAccess.engine(context));
+    try (Uses uses = new Uses()) {
+      uses.add(context);
+      long buffer = nativeUpload(CLAccess.engine(context), use(uses));
       try {
         return context.adoptBuffer(buffer);
       } finally {
         OpenCL.clReleaseMemObject(buffer);
       }
-    } finally {
-      uses.release();
     }
   }
 
-  private long copyTo(long engine) {
-    long table = acquire();
-    try {
-      return nativeUpload(engine, table);
-    } finally {
-      release();
-    }
-  }
-
-  /** The C table, valid until {@link #release}. Borrowed offsets are checked again. */
-  long acquire() {
-    return hold(true);
-  }
-
-  private long hold(boolean check) {
-    long table = handle.acquire();
+  /** The C table. Borrowed offsets are checked again. */
+  long use(Uses uses) {
+    long table = useUnchecked(uses);
     if (borrowed != null) {
-      try {
-        nativeClose(borrowed.acquire(check));
-      } catch (RuntimeException e) {
-        handle.release();
-        throw e;
-      }
+      nativeClose(borrowed.wrap());
     }
     return table;
   }
 
-  void release() {
-    try {
-      if (borrowed != null) {
-        borrowed.release();
-      }
-      handle.release();
-    } finally {
-      Reference.reachabilityFence(this);
+  private long useUnchecked(Uses uses) {
+    long table = uses.add(handle, this);
+    if (borrowed != null) {
+      uses.read(borrowed.bytes);
+      uses.read(borrowed.offsets);
     }
+    return table;
   }
 
   /** Later calls throw {@link IllegalStateException}. Closing twice is harmless. */
   @Override
   public void close() {
     handle.close();
-    closer.clean();
   }
 
   @Override

@@ -1,12 +1,10 @@
 package cleat.text;
 
 import cleat.cl.CLBuffer;
-import cleat.internal.Span;
 import cleat.internal.opencl.Memory;
 import cleat.mem.ByteArray;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
@@ -35,11 +33,7 @@ interface Text<X extends Exception> {
   static Text<RuntimeException> of(ByteBuffer text) {
     ByteBuffer rest = present(text).slice();
     if (rest.isDirect()) {
-      return query -> {
-        try (ByteArray array = ByteArray.wrap(rest)) {
-          return of(array).search(query);
-        }
-      };
+      return of(ByteArray.wrap(rest));
     }
     return query -> query.search((to, capacity) -> copySome(rest, to, capacity), rest.remaining());
   }
@@ -59,19 +53,12 @@ interface Text<X extends Exception> {
   }
 
   static Text<RuntimeException> of(ByteArray text) {
-    Span span = Span.of(text);
-    return query -> {
-      long address = span.acquire();
-      try {
-        return query.search(address, span.bytes());
-      } finally {
-        span.release();
-        Reference.reachabilityFence(text);
-      }
-    };
+    present(text);
+    return query -> query.search(text);
   }
 
   static Text<RuntimeException> of(CLBuffer text) {
+    present(text);
     return query -> query.search(text);
   }
 

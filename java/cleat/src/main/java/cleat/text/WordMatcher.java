@@ -2,14 +2,12 @@ package cleat.text;
 
 import cleat.Engine;
 import cleat.cl.CLBuffer;
-import cleat.internal.EngineAccess;
-import cleat.internal.Handle;
+import cleat.internal.Uses;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.Scratch;
 import cleat.mem.ByteArray;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.BitSet;
@@ -249,22 +247,19 @@ public final class WordMatcher implements AutoCloseable {
 
   /** Which rows, each as a text of its own, hold a match. */
   public BitSet matchingRows(StringTable rows) {
-    if (rows.size() > Integer.MAX_VALUE) {
+    if (Objects.requireNonNull(rows, "the rows are null").size() > Integer.MAX_VALUE) {
       throw new IllegalArgumentException("a BitSet cannot hold " + rows.size() + " rows");
     }
     int count = (int) rows.size();
-    long table = rows.acquire();
     try (Scratch scratch = Scratch.open()) {
       long holds = scratch.allocate(count);
-      search(query -> query.markRows(table, holds), MatchMode.ALL, null, 0);
+      search(query -> query.markRows(rows, holds), MatchMode.ALL, null, 0);
       ByteBuffer marks = Memory.view(holds, count);
       long[] bits = new long[count / Long.SIZE + 1];
       for (int row = 0; row < count; row++) {
         bits[row / Long.SIZE] |= (long) marks.get(row) << row;
       }
       return BitSet.valueOf(bits);
-    } finally {
-      rows.release();
     }
   }
 
@@ -297,20 +292,10 @@ public final class WordMatcher implements AutoCloseable {
   private <X extends Exception> long search(
       Text<X> text, MatchMode mode, @Nullable Receiver receiver, long perWord) throws X {
     int code = Objects.requireNonNull(mode, "the mode is null").code;
-    Handle place = engine == null ? null : EngineAccess.handle(engine);
-    long matcher = dictionary.acquire();
-    try {
-      long address = place == null ? 0 : place.acquire();
-      try {
-        return text.search(new Query(address, matcher, code, flags, receiver, perWord));
-      } finally {
-        if (place != null) {
-          place.release();
-        }
-        Reference.reachabilityFence(engine);
-      }
-    } finally {
-      dictionary.release();
+    try (Uses uses = new Uses()) {
+      long matcher = dictionary.use(uses);
+      return text.search(
+          new Query(uses, uses.engine(engine), matcher, code, flags, receiver, perWord));
     }
   }
 

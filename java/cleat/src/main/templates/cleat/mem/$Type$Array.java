@@ -94,7 +94,7 @@ public sealed class $Type$Array extends OffHeapArray {
    * leaves the buffer as it is. If the buffer's owner frees it by hand, that must come later.
    */
   public static $Type$Array wrap(ByteBuffer direct) {
-    return on(Spans.borrow(direct, $Box$.BYTES, $Box$.BYTES));
+    return on(Spans.borrow(direct, $Box$.BYTES));
   }
 
   /** The element at an index. */

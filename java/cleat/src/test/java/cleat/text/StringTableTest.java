@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,22 @@ class StringTableTest {
     assertThat(contents(StringTable.of(List.of()))).isEmpty();
     try (StringTable table = StringTable.ofBytes(List.of(new byte[] {-1, 0, -2}))) {
       assertThat(table.getBytes(0)).containsExactly(-1, 0, -2);
+    }
+  }
+
+  @Test
+  void everyCharacterIsEncodedAndHalfOfOneIsRefused() {
+    List<String> all =
+        IntStream.concat(IntStream.range(0, 0xD800), IntStream.range(0xE000, 0x10800))
+            .mapToObj(point -> "a" + Character.toString(point))
+            .toList();
+    assertThat(contents(StringTable.of(all)).equals(all)).isTrue();
+    for (String half : List.of("\uD83D", "\uDE00", "\uDE00\uD83D", "😀\uDE00", "\uD83D😀")) {
+      for (String string : List.of(half, "x".repeat(40) + half + "x")) {
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> StringTable.of(List.of("😀", string)))
+            .withMessageContaining("string 1 has half of a surrogate pair");
+      }
     }
   }
 
@@ -73,6 +90,8 @@ class StringTableTest {
       assertThat(contents(table)).containsExactly("zoe", "", "mark");
       assertThat(contents(StringTable.wrap(bytes, wide.slice(2, 4)))).containsExactly("mark");
       assertThat(contents(StringTable.wrap(bytes, wide.slice(0, 0)))).isEmpty();
+      // What follows an empty slice is no offset of its own.
+      assertThat(contents(StringTable.wrap(bytes.slice(0, 0), wide.slice(1, 1)))).isEmpty();
     }
   }
 
@@ -89,9 +108,9 @@ class StringTableTest {
       offsets.set(1, 1 << 30);
       assertThatIllegalStateException().isThrownBy(() -> table.get(0));
       assertThatIllegalStateException().isThrownBy(() -> table.get(1));
-      assertThatIllegalArgumentException().isThrownBy(table::acquire);
+      assertThatIllegalArgumentException().isThrownBy(() -> WordMatcher.of(table));
       offsets.close();
-      assertThatIllegalStateException().isThrownBy(table::acquire);
+      assertThatIllegalStateException().isThrownBy(() -> WordMatcher.of(table));
     }
   }
 

@@ -11,9 +11,8 @@ import cleat.cl.CLBuffer;
 import cleat.cl.CLCommandQueue;
 import cleat.internal.CLAccess;
 import cleat.internal.Downcalls;
-import cleat.internal.EngineAccess;
-import cleat.internal.Handle;
 import cleat.internal.Span;
+import cleat.internal.Uses;
 import cleat.mem.OffHeapArray;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -22,9 +21,10 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
-import java.lang.ref.Reference;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts and transfers on the caller's own native {@link MemorySegment}, without a copy. Each blocks
@@ -33,27 +33,39 @@ import java.nio.ByteOrder;
  */
 @SuppressWarnings("restricted")
 public final class Segments {
+  // Linked on first use, so that a view needs no native access. In a class's initializer, a missing
+  // library or a refusal would turn into a NoClassDefFoundError that names neither.
+  private static volatile @Nullable MethodHandle sort;
+  private static volatile @Nullable MethodHandle transfer;
+
   private Segments() {}
 
-  /** Linked on first use, so that a view needs no native access. */
-  private static final class Functions {
-    static final MethodHandle SORT =
-        link(Downcalls.sort(), JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS);
-    static final MethodHandle TRANSFER =
-        link(
-            Downcalls.transfer(),
-            JAVA_LONG,
-            JAVA_LONG,
-            JAVA_LONG,
-            ADDRESS,
-            JAVA_LONG,
-            JAVA_BOOLEAN);
-
-    private static MethodHandle link(long address, MemoryLayout... arguments) {
-      return Linker.nativeLinker()
-          .downcallHandle(
-              MemorySegment.ofAddress(address), FunctionDescriptor.of(JAVA_INT, arguments));
+  private static MethodHandle sortFunction() {
+    if (sort == null) {
+      sort = link(Downcalls.sort(), JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_INT, ADDRESS);
     }
+    return sort;
+  }
+
+  private static MethodHandle transferFunction() {
+    if (transfer == null) {
+      transfer =
+          link(
+              Downcalls.transfer(),
+              JAVA_LONG,
+              JAVA_LONG,
+              JAVA_LONG,
+              ADDRESS,
+              JAVA_LONG,
+              JAVA_BOOLEAN);
+    }
+    return transfer;
+  }
+
+  private static MethodHandle link(long address, MemoryLayout... arguments) {
+    return Linker.nativeLinker()
+        .downcallHandle(
+            MemorySegment.ofAddress(address), FunctionDescriptor.of(JAVA_INT, arguments));
   }
 
   /**
@@ -79,13 +91,9 @@ public final class Segments {
 
   /** As {@link #sort(MemorySegment, ValueLayout)}, on an engine. */
   public static void sort(Engine engine, MemorySegment keys, ValueLayout element) {
-    Handle handle = EngineAccess.handle(engine);
-    long address = handle.acquire();
-    try {
-      sort(address, keys, element);
-    } finally {
-      handle.release();
-      Reference.reachabilityFence(engine);
+    Objects.requireNonNull(engine, "the engine is null");
+    try (Uses uses = new Uses()) {
+      sort(uses.engine(engine), keys, element);
     }
   }
 
@@ -100,7 +108,7 @@ public final class Segments {
     long count = keys.byteSize() / element.byteSize();
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment outcome = arena.allocate(Downcalls.OUTCOME_BYTES, Long.BYTES);
-      int status = (int) Functions.SORT.invokeExact(engine, keys, count, type, outcome);
+      int status = (int) sortFunction().invokeExact(engine, keys, count, type, outcome);
       Downcalls.finishSort(status, outcome.toArray(JAVA_BYTE));
     } catch (RuntimeException | Error e) {
       throw e;
@@ -151,8 +159,8 @@ public final class Segments {
             return bytes == 0
                 ? 0
                 : (int)
-                    Functions.TRANSFER.invokeExact(
-                        rawQueue, rawBuffer, offset, host, bytes, toDevice);
+                    transferFunction()
+                        .invokeExact(rawQueue, rawBuffer, offset, host, bytes, toDevice);
           } catch (RuntimeException | Error e) {
             throw e;
           } catch (Throwable e) {

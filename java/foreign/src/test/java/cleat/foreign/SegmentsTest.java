@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import cleat.Cleat;
 import cleat.Engine;
@@ -25,6 +26,9 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +36,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,6 +150,32 @@ class SegmentsTest {
       }
       assertThatIllegalStateException().isThrownBy(() -> Segments.read(queue, buffer, 0, three));
     }
+  }
+
+  @Test
+  void withoutTheNativeLibraryEachSortSaysSo() throws Exception {
+    URL[] path = {locationOf(Cleat.class), locationOf(Segments.class)};
+    try (URLClassLoader withoutNatives =
+        new URLClassLoader(path, null) {
+          @Override
+          public @Nullable URL findResource(String name) {
+            return null;
+          }
+        }) {
+      Method sort =
+          withoutNatives
+              .loadClass(Segments.class.getName())
+              .getMethod("sort", MemorySegment.class, ValueLayout.class);
+      for (int again = 0; again < 2; again++) {
+        assertThatThrownBy(() -> sort.invoke(null, Arena.ofAuto().allocate(8, 8), JAVA_INT))
+            .cause()
+            .hasMessageStartingWith("Cleat's native library did not load");
+      }
+    }
+  }
+
+  private static URL locationOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation();
   }
 
   @Test

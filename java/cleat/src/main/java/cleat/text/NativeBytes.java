@@ -1,13 +1,25 @@
 package cleat.text;
 
+import cleat.internal.NativeLibrary;
 import cleat.internal.opencl.Memory;
+import cleat.internal.opencl.Scratch;
+import java.util.Objects;
 import java.util.function.LongBinaryOperator;
 
-/** Bytes that the C library has written, as arrays. */
-final class Results {
+/** Arrays to and from the functions of the C library that take an address and a size. */
+final class NativeBytes {
   static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
-  private Results() {}
+  private NativeBytes() {}
+
+  /** The handle that {@code load} makes of a copy of the bytes. */
+  static long loaded(byte[] saved, LongBinaryOperator load) {
+    Objects.requireNonNull(saved, "the saved bytes are null");
+    NativeLibrary.require();
+    try (Scratch scratch = Scratch.open()) {
+      return load.applyAsLong(scratch.bytes(saved), saved.length);
+    }
+  }
 
   /**
    * What {@code write} leaves at an address with a capacity. It returns the size, and given two
