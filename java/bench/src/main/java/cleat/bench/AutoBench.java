@@ -3,8 +3,6 @@ package cleat.bench;
 import cleat.Cleat;
 import cleat.Engine;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -95,24 +93,10 @@ public final class AutoBench {
   }
 
   private static void cold(int log) throws IOException, InterruptedException {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<Row.Times> times = new ArrayList<>();
     for (String selector : SELECTORS) {
-      Process child =
-          new ProcessBuilder(
-                  java,
-                  "--enable-native-access=ALL-UNNAMED",
-                  "-Xmx4g",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  AutoBench.class.getName(),
-                  "first",
-                  selector,
-                  Integer.toString(log))
-              .redirectError(ProcessBuilder.Redirect.INHERIT)
-              .start();
-      String output = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-      SortBench.require(child.waitFor() == 0);
+      String output =
+          Programs.runJava("-Xmx4g", AutoBench.class.getName(), "first", selector, "" + log);
       times.add(Row.Times.of(new double[] {Double.parseDouble(output)}));
     }
     print("auto, first call of a process", Workload.Kind.INTS.title + ", 2^" + log, times);

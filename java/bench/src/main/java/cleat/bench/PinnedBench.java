@@ -1,7 +1,5 @@
 package cleat.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import cleat.cl.CLBuffer;
 import cleat.cl.CLCommandQueue;
 import cleat.cl.CLContext;
@@ -40,15 +38,7 @@ public final class PinnedBench {
 
   private static double[][] fromC(String program, String device)
       throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(program, device, Integer.toString(BYTES), Integer.toString(RUNS))
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IllegalStateException(program + " failed");
-    }
-    return output
+    return Programs.run(program, device, Integer.toString(BYTES), Integer.toString(RUNS))
         .lines()
         .map(line -> Arrays.stream(line.split(" ")).mapToDouble(Double::parseDouble).toArray())
         .toArray(double[][]::new);

@@ -7,6 +7,9 @@ import cleat.cl.CLException;
 import cleat.cl.CLKernel;
 import cleat.cl.Range;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Runs a kernel of the user's own beside the same loop in Java, and compares the results. */
 final class KernelStep {
@@ -20,7 +23,6 @@ final class KernelStep {
       """;
   private static final int VALUES = 1 << 20;
   private static final int ROUNDS = 64;
-  private static final int RUNS = 3;
 
   private KernelStep() {}
 
@@ -42,24 +44,30 @@ final class KernelStep {
   private static void compare(CLContext cl) {
     CLCommandQueue queue = cl.createQueue();
     CLKernel scramble = cl.build(SOURCE).kernel("scramble");
-    int[] onDevice = new int[VALUES];
-    Arrays.setAll(onDevice, i -> i);
-    int[] inJava = onDevice.clone();
-    CLBuffer buffer = cl.upload(onDevice);
-    double kernelMs =
-        bestMs(
-            () -> {
-              queue.write(buffer, onDevice);
-              queue.launch(scramble, Range.of(VALUES / 8), buffer, ROUNDS);
-              queue.read(buffer, onDevice);
-            });
-    double javaMs = bestMs(() -> Arrays.setAll(inJava, i -> scramble(inJava[i])));
-    if (!Arrays.equals(onDevice, inJava)) {
+    int[] input = IntStream.range(0, VALUES).toArray();
+    int[] output = new int[VALUES];
+    CLBuffer buffer = cl.upload(input);
+    Supplier<int[]> onDevice =
+        () -> {
+          queue.write(buffer, input);
+          queue.launch(scramble, Range.of(VALUES / 8), buffer, ROUNDS);
+          queue.read(buffer, output);
+          return output;
+        };
+    // Untimed, while the kernel is being compiled.
+    Timing.best(onDevice);
+    Timing<int[]> kernel = Timing.best(onDevice);
+    Timing<int[]> java =
+        Timing.best(() -> Arrays.stream(input).map(KernelStep::scramble).toArray());
+    if (!Arrays.equals(kernel.result(), java.result())) {
       throw new AssertionError("the kernel and Java disagree");
     }
     System.out.printf(
+        Locale.ROOT,
         "%,d values, copies included: %.1f ms. One Java thread: %.1f ms, same results.%n",
-        VALUES, kernelMs, javaMs);
+        VALUES,
+        kernel.millis(),
+        java.millis());
   }
 
   private static int scramble(int value) {
@@ -68,15 +76,5 @@ final class KernelStep {
       x = (x ^ (x >>> 15)) * 0x2c1b3c6d + 1;
     }
     return x;
-  }
-
-  private static double bestMs(Runnable work) {
-    long best = Long.MAX_VALUE;
-    for (int run = 0; run < RUNS; run++) {
-      long start = System.nanoTime();
-      work.run();
-      best = Math.min(best, System.nanoTime() - start);
-    }
-    return best / 1e6;
   }
 }
