@@ -13,7 +13,7 @@ run_fuzzer() {
     local log=$folder/$1.log
     mkdir -p "$folder/corpus/$1"
     if ! CLEAT_DEVICE=host CMOCKA_TEST_ABORT=1 "$folder/bin/fuzz_$1" -max_total_time="$seconds" -timeout=30 \
-        -artifact_prefix="$folder/$1-" "$folder/corpus/$1" "$corpora/$1" &>"$log"; then
+        -entropic_scale_per_exec_time=1 -artifact_prefix="$folder/$1-" "$folder/corpus/$1" "$corpora/$1" &>"$log"; then
         tail -n 60 "$log" >&2
         say "failed: $1; once that is mended, add the input to tests/fuzz/corpus/$1"
         exit 1

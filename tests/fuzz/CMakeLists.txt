@@ -23,3 +23,15 @@ endforeach()
 foreach(name npy numbers words)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_command)
 endforeach()
+
+# Tracing comparisons finds magic numbers and sizes, and takes most of the time in a loop. So only parsers have it.
+if(CLEAT_SANITIZE MATCHES fuzzer)
+  get_target_property(loops cleat_objects SOURCES)
+  list(FILTER loops INCLUDE REGEX "/(sort|host)/|/(checksum|growth|parser|plan|train|word_list|words)\\.c$")
+  set_property(SOURCE ${loops} TARGET_DIRECTORY cleat_objects APPEND PROPERTY COMPILE_OPTIONS
+               -fno-sanitize-coverage=trace-cmp)
+  # Nor does a new path through a reference make an input worth keeping.
+  foreach(reference fuzz_support codec_harness match_harness test_support)
+    target_compile_options(${reference} PRIVATE -fno-sanitize=fuzzer-no-link)
+  endforeach()
+endif()

@@ -18,6 +18,7 @@ void forge_hash(blob file) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     blob file = copy_of(data, size);
+    piece_seed = size; /* so that a failure can be repeated */
     fuzz(file);
     free(file.at);
     return 0;

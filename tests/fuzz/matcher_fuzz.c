@@ -12,7 +12,8 @@ static void load(blob file) {
         assert_null(matcher);
         return;
     }
-    blob saved = saved_matcher(matcher);
+    blob saved = {malloc(file.bytes), 0};
+    assert_ok(cleat_matcher_save(matcher, saved.at, file.bytes, &saved.bytes));
     assert_same(saved, file);
     assert_searches(matcher, file);
     free(saved.at);

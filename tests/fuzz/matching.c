@@ -13,11 +13,3 @@ void assert_searches(cleat_matcher *matcher, blob text) {
     assert_matches(asked, &expected, CHUNK_BYTES, &seed);
     free(expected.matches);
 }
-
-blob saved_matcher(const cleat_matcher *matcher) {
-    blob saved = {0};
-    assert_ok(cleat_matcher_save(matcher, NULL, 0, &saved.bytes));
-    saved.at = malloc(saved.bytes);
-    assert_ok(cleat_matcher_save(matcher, saved.at, saved.bytes, &saved.bytes));
-    return saved;
-}

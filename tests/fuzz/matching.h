@@ -6,6 +6,4 @@
 /* The matcher finds in `text` what a naive search finds. The text's size picks the mode, flags and method. */
 void assert_searches(cleat_matcher *matcher, blob text);
 
-blob saved_matcher(const cleat_matcher *matcher);
-
 #endif

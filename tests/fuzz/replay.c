@@ -13,7 +13,7 @@ static void replay(void **path) {
     for (size_t count; (count = fread(piece, 1, sizeof piece, in)) > 0;)
         append(&file, piece, count);
     assert_int_equal(fclose(in), 0);
-    fuzz(file);
+    LLVMFuzzerTestOneInput(file.at, file.bytes);
     free(file.at);
 }
 

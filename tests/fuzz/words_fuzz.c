@@ -6,6 +6,9 @@
 
 static const char MARK[3] = {'\xEF', '\xBB', '\xBF'};
 
+/* The naive search takes time in text times words. */
+enum { SEARCHED_BYTES = 200 };
+
 static match_request request;
 
 /* Takes the first line off `text`. */
@@ -45,18 +48,12 @@ static void assert_words_of(blob text, const word_list *words) {
 
 static void read_words(blob file) {
     word_list words = load_words(&request);
-    blob text = request.raw_words ? copy_of(file.at, file.bytes) : decoded(file), saved = saved_matcher(words.matcher);
+    blob text = request.raw_words ? copy_of(file.at, file.bytes) : decoded(file);
     /* Of two marks at the start the command drops one, and `decoded` has dropped that. */
     if (text.at && (request.raw_words || without_mark(text).at == text.at) && !memmem(file.at, file.bytes, "CLEAT", 5))
         assert_words_of(text, &words);
-    assert_searches(words.matcher, file);
+    assert_searches(words.matcher, (blob){file.at, file.bytes % SEARCHED_BYTES});
     cleat_matcher_close(words.matcher);
-
-    cleat_matcher *loaded;
-    assert_ok(cleat_matcher_load(saved.at, saved.bytes, &loaded));
-    assert_searches(loaded, (blob){file.at, file.bytes - file.bytes / 4});
-    cleat_matcher_close(loaded);
-    free(saved.at);
     free(text.at);
 }
 

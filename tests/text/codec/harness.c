@@ -142,10 +142,11 @@ void set_frame_blocks(unsigned blocks) {
     setenv("CLEAT_TUNING", blocks ? tuning : others, 1);
 }
 
+uint64_t piece_seed;
+
 /* From one byte to all that is left, with every order of magnitude as likely. */
 static size_t next_piece(size_t left) {
-    static uint64_t seed;
-    uint64_t draw = next_random(&seed);
+    uint64_t draw = next_random(&piece_seed);
     return cleat_min(left, 1 + (draw % cleat_max(2 * left, 64) >> (draw >> 40) % 16));
 }
 

@@ -48,7 +48,9 @@ void set_frame_blocks(unsigned blocks);
 
 typedef enum way { WHOLE, ACCESSORS, STREAM, RANGES, WAYS } way; /* the last only unpacks */
 
-/* Streams take pieces of random sizes. */
+/* Streams and ranges take pieces of random sizes, drawn from this. */
+extern uint64_t piece_seed;
+
 blob pack_by(way how, const cleat_pack_dictionary *dictionary, unsigned flags, blob data);
 
 /* After a failure, `data` has what was delivered before it. */
