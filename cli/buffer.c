@@ -40,7 +40,7 @@ char *buffer_room(buffer *store, size_t more) {
     if (!store->bytes || more > store->capacity - store->size) {
         size_t needed = store->size + more;
         /* Spare room costs only address space, but that may be limited too. */
-        if (more > SIZE_MAX / 4 || (grow(store, needed + store->size) != 0 && grow(store, needed) != 0))
+        if (more > PTRDIFF_MAX - store->size || (grow(store, needed + store->size) != 0 && grow(store, needed) != 0))
             fail("out of memory: cannot hold %zu MiB at once", (needed >> 20) + 1);
     }
     return store->bytes + store->size;

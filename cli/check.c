@@ -10,6 +10,7 @@
 #include <cleat/program.h>
 
 #include "commands.h"
+#include "encoding.h"
 #include "input.h"
 #include "messages.h"
 #include "options.h"
@@ -79,23 +80,19 @@ static void unmute(int saved) {
 
 /* A #line directive in front makes the log name the file. Returns that name. */
 static const char *read_source(const char *path, buffer *source) {
-    input file;
-    input_open(&file, path);
+    buffer file = {0};
+    const char *name = read_whole_file(path, &file);
+    if (memchr(file.bytes, '\0', file.size))
+        fail("%s holds NUL bytes, so it is not OpenCL C; if it is UTF-16, save it as UTF-8", name);
     append(source, "#line 1 \"");
-    for (const char *at = file.name; *at; at++)
+    for (const char *at = name; *at; at++)
         buffer_append(source, strchr("\"\\\r\n", *at) ? "_" : at, 1);
     append(source, "\"\n");
-    size_t start = source->size;
-    input_read_rest(&file, source);
-    if (memchr(source->bytes, '\0', source->size))
-        fail("%s holds NUL bytes, so it is not OpenCL C; if it is UTF-16, save it as UTF-8", file.name);
-    input_close(&file);
+    size_t mark_bytes = detect_encoding(file.bytes, file.size).mark_bytes;
+    buffer_append(source, file.bytes + mark_bytes, file.size - mark_bytes);
     buffer_append(source, "", 1);
-
-    char *text = source->bytes + start;
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        memmove(text, text + 3, strlen(text + 3) + 1);
-    return file.name;
+    buffer_free(&file);
+    return name;
 }
 
 static cleat_engine *open_device(shared_options shared, build *job) {

@@ -83,6 +83,27 @@ const char *container_kind(const char *head, size_t size) {
     return NULL;
 }
 
+static bool is_character(uint32_t code) {
+    return code < HIGH_SURROGATES || (code >= SURROGATES_END && code <= LAST_CHARACTER);
+}
+
+size_t utf8_character_bytes(const char *text, size_t size) {
+    static const uint32_t SMALLEST[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    unsigned char first = (unsigned char)text[0];
+    if (first < 0x80)
+        return 1;
+    size_t bytes = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    if (first < 0xC0 || first >= 0xF8 || bytes > size)
+        return 0;
+    uint32_t code = first & (0x7FU >> bytes);
+    for (size_t i = 1; i < bytes; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3F);
+    }
+    return code >= SMALLEST[bytes] && is_character(code) ? bytes : 0;
+}
+
 static char *put_utf8(char *to, uint32_t character) {
     if (character < 0x80) {
         *to++ = (char)character;
@@ -109,8 +130,7 @@ size_t convert_to_utf8(encoding from, const char *bytes, size_t size, bool last,
                 at += 2;
             }
         }
-        bool valid = character < HIGH_SURROGATES || (character >= SURROGATES_END && character <= LAST_CHARACTER);
-        out = put_utf8(out, valid ? character : REPLACEMENT);
+        out = put_utf8(out, is_character(character) ? character : REPLACEMENT);
     }
     if (last && at < size) {
         out = put_utf8(out, REPLACEMENT);

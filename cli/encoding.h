@@ -25,6 +25,9 @@ bool looks_like_text(const char *head, size_t size);
 /* What a file is, such as "compressed with gzip", if it starts as a well-known container does; or NULL. */
 const char *container_kind(const char *head, size_t size);
 
+/* The bytes of the well-formed UTF-8 character that starts a text of at least one byte, or 0. */
+size_t utf8_character_bytes(const char *text, size_t size);
+
 /* Converts UTF-16 or UTF-32, and returns the bytes written. Damage becomes U+FFFD. Unless `last` is set, a character
  * that is cut off stays out of `*used`. */
 size_t convert_to_utf8(encoding from, const char *bytes, size_t size, bool last, char *to, size_t *used);

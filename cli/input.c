@@ -9,7 +9,7 @@
 #include "messages.h"
 #include "progress.h"
 
-enum { PIECE_BYTES = 4 << 20 };
+enum { PIECE_BYTES = 64 << 10 };
 
 bool input_try_open(input *source, const char *path) {
     *source = (input){.name = "standard input", .descriptor = STDIN_FILENO};
@@ -70,15 +70,19 @@ size_t input_read_ready(input *source, void *to, size_t size) {
     return filled;
 }
 
-void input_read_rest(input *source, buffer *to) {
-    if (source->size > PIECE_BYTES)
-        buffer_room(to, source->size < SIZE_MAX / 2 ? (size_t)source->size + PIECE_BYTES : SIZE_MAX / 2);
-    for (size_t got = PIECE_BYTES; got == PIECE_BYTES; to->size += got)
-        got = input_read(source, buffer_room(to, PIECE_BYTES), PIECE_BYTES);
-}
-
 void input_close(input *source) {
     if (source->descriptor != STDIN_FILENO)
         close(source->descriptor);
     source->descriptor = -1;
+}
+
+const char *read_whole_file(const char *path, buffer *to) {
+    input source;
+    input_open(&source, path);
+    /* A byte more than its size finds a file's end, unless it has grown. */
+    size_t wanted = source.size < PTRDIFF_MAX ? (size_t)source.size + 1 : PTRDIFF_MAX;
+    for (; !source.ended; wanted = PIECE_BYTES)
+        to->size += input_read(&source, buffer_room(to, wanted), wanted);
+    input_close(&source);
+    return source.name;
 }

@@ -38,9 +38,9 @@ size_t input_read(input *source, void *to, size_t size);
 /* Waits for one byte, and takes what more there is without waiting. Returns 0 at the end. Not after input_peek. */
 size_t input_read_ready(input *source, void *to, size_t size);
 
-/* Appends all that is left. */
-void input_read_rest(input *source, buffer *to);
-
 void input_close(input *source);
+
+/* Appends all of a file or of standard input, and returns its name for messages. */
+const char *read_whole_file(const char *path, buffer *to);
 
 #endif

@@ -1,6 +1,5 @@
 /* cleat match: grep -F on the library's matcher. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
 #include "match/files.h"
@@ -12,12 +11,11 @@ enum { EXIT_NO_MATCH = 1, THREAD_PIECE_BYTES = 1 << 20, DEVICE_PIECE_BYTES = 32 
 
 static void choose_engine(match_job *job) {
     job->engine = open_engine(&job->request.shared);
-    const char *name = cleat_engine_name(job->engine);
     job->readers = 1;
     job->piece_bytes = DEVICE_PIECE_BYTES;
-    if (strcmp(name, "auto") != 0 && strcmp(name, "host") != 0)
+    if (is_named_device(job->engine))
         return;
-    require_ok(cleat_engine_get_limit(job->engine, CLEAT_LIMIT_THREADS, &job->readers));
+    job->readers = engine_threads(job->engine);
     if (job->readers > MAX_WORKERS)
         job->readers = MAX_WORKERS;
     job->piece_bytes = job->readers > 1 ? job->readers * THREAD_PIECE_BYTES : CACHED_PIECE_BYTES;

@@ -1,10 +1,12 @@
 #include "options.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "messages.h"
 
@@ -115,4 +117,23 @@ cleat_engine *open_engine(const shared_options *shared) {
     if (shared->threads)
         require_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, shared->threads));
     return engine;
+}
+
+size_t engine_threads(cleat_engine *engine) {
+    size_t threads = 1;
+    require_ok(cleat_engine_get_limit(engine, CLEAT_LIMIT_THREADS, &threads));
+    return threads;
+}
+
+bool is_named_device(cleat_engine *engine) {
+    return strcmp(cleat_engine_name(engine), "auto") != 0 && strcmp(cleat_engine_name(engine), "host") != 0;
+}
+
+const char *scan_size_unit(const char *text, uint64_t *bytes) {
+    static const char PREFIXES[] = "KMGT";
+    const char *prefix = *text ? strchr(PREFIXES, toupper((unsigned char)*text)) : NULL;
+    *bytes = prefix ? UINT64_C(1) << 10 * (prefix - PREFIXES + 1) : 1;
+    if (prefix)
+        text += strncasecmp(text + 1, "iB", 2) == 0 ? 2 : 1;
+    return text + (toupper((unsigned char)*text) == 'B');
 }

@@ -3,6 +3,7 @@
 #define CLEAT_CLI_OPTIONS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include <cleat/engine.h>
 
@@ -34,5 +35,13 @@ int next_option(int argc, char **argv, const command_syntax *syntax, shared_opti
 
 /* The engine that --device names, capped by --threads. Fails if there is none. */
 cleat_engine *open_engine(const shared_options *shared);
+
+size_t engine_threads(cleat_engine *engine);
+
+/* False for auto and the host. */
+bool is_named_device(cleat_engine *engine);
+
+/* Reads the unit of a size, such as "K", "kB" or "KiB" for 1024, or "B" or nothing for 1. Returns what follows. */
+const char *scan_size_unit(const char *text, uint64_t *bytes);
 
 #endif

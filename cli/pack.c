@@ -15,12 +15,9 @@ enum { THREAD_PIECE_BYTES = 256 << 10, DEVICE_PIECE_BYTES = 32 << 20 };
 
 static void choose_engine(pack_job *job) {
     job->engine = open_engine(&job->request.shared);
-    const char *name = cleat_engine_name(job->engine);
-    size_t threads = 1;
-    require_ok(cleat_engine_get_limit(job->engine, CLEAT_LIMIT_THREADS, &threads));
-    bool on_host = strcmp(name, "auto") == 0 || strcmp(name, "host") == 0;
-    job->piece_bytes = on_host && threads < DEVICE_PIECE_BYTES / THREAD_PIECE_BYTES ? threads * THREAD_PIECE_BYTES
-                                                                                    : DEVICE_PIECE_BYTES;
+    size_t threads = engine_threads(job->engine);
+    bool is_large = is_named_device(job->engine) || threads >= DEVICE_PIECE_BYTES / THREAD_PIECE_BYTES;
+    job->piece_bytes = is_large ? DEVICE_PIECE_BYTES : threads * THREAD_PIECE_BYTES;
 }
 
 static bool is_same_file(const struct stat *one, const struct stat *other) {

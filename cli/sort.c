@@ -192,8 +192,8 @@ static void make_plan(sort_job *job) {
     if (plan->indices)
         index_type(job, 0);
     plan->engine = open_engine(&job->shared);
-    require_ok(cleat_engine_get_limit(plan->engine, CLEAT_LIMIT_THREADS, &job->threads));
-    memory_shares shares = share_memory(job->memory_bytes ? job->memory_bytes : default_memory_size(), job->threads);
+    memory_shares shares =
+        share_memory(job->memory_bytes ? job->memory_bytes : default_memory_size(), engine_threads(plan->engine));
     plan->memory_bytes = shares.key_bytes;
     job->threads = shares.threads;
     require_ok(cleat_engine_set_limit(plan->engine, CLEAT_LIMIT_THREADS, job->threads));

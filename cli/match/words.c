@@ -35,18 +35,13 @@ static void mention_padding(padded_words padded, const char *name) {
 
 /* Returns the matcher of a saved dictionary. The words of a list go on the pile. */
 static cleat_matcher *read_list(word_pile *pile, const char *path) {
-    input source;
     buffer list = {0};
-    input_open(&source, path);
-    input_peek(&source);
-    input_read_rest(&source, &list);
-    input_close(&source);
-
+    const char *name = read_whole_file(path, &list);
     cleat_matcher *saved = NULL;
     if (is_saved(&list, CLEAT_MATCHER_MAGIC))
-        saved = load_saved(&list, source.name);
+        saved = load_saved(&list, name);
     else if (!pile->raw)
-        mention_padding(add_cleaned_list(pile, &list, source.name), source.name);
+        mention_padding(add_cleaned_list(pile, &list, name), name);
     else if (list.size)
         add_lines(pile, list.bytes, list.size - (list.bytes[list.size - 1] == '\n'));
     buffer_free(&list);

@@ -14,13 +14,8 @@ static size_t printable_length(const char *at) {
     unsigned char first = (unsigned char)*at;
     if (first < 0x80)
         return (first >= ' ' && first <= '~') || first == '\t';
-    if (first < 0xC2 || first > 0xF4 || (first == 0xC2 && (unsigned char)at[1] < 0xA0))
-        return 0;
-    size_t length = 2 + (first >= 0xE0) + (first >= 0xF0);
-    for (size_t i = 1; i < length; i++)
-        if (((unsigned char)at[i] & 0xC0) != 0x80)
-            return 0;
-    return length;
+    bool is_control = first == 0xC2 && (unsigned char)at[1] < 0xA0;
+    return is_control ? 0 : utf8_character_bytes(at, LINE_PADDING_BYTES);
 }
 
 excerpt quote_line(const char *line) {

@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "messages.h"
 #include "system.h"
@@ -50,18 +49,14 @@ bool has_packed_suffix(const char *path) {
 
 /* Reads "4096", "4K", "4KB" or "4KiB", and returns what follows, or NULL. */
 static const char *parse_bytes(const char *text, uint64_t *bytes) {
-    static const char UNITS[] = "KMGT";
     char *end = NULL;
     errno = 0;
     *bytes = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)*text) || errno)
         return NULL;
-    const char *unit = *end ? strchr(UNITS, toupper((unsigned char)*end)) : NULL;
-    if (!unit)
-        return end;
-    if (__builtin_mul_overflow(*bytes, (uint64_t)1 << 10 * (unit - UNITS + 1), bytes))
-        return NULL;
-    return end + (strncasecmp(end + 1, "iB", 2) == 0 ? 3 : 1 + (strncasecmp(end + 1, "B", 1) == 0));
+    uint64_t unit = 1;
+    const char *rest = scan_size_unit(end, &unit);
+    return __builtin_mul_overflow(*bytes, unit, bytes) ? NULL : rest;
 }
 
 static void parse_range(pack_request *request, const char *text) {

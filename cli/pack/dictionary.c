@@ -39,12 +39,8 @@ static void create_from_list(buffer *list, const char *name, cleat_pack_dictiona
 given_dictionary load_given_dictionary(const char *path) {
     if (!path)
         return (given_dictionary){0};
-    input source;
     buffer file = {0};
-    input_open(&source, path);
-    input_read_rest(&source, &file);
-    input_close(&source);
-
+    const char *name = read_whole_file(path, &file);
     given_dictionary given = {.flags = CLEAT_PACK_EXTEND};
     cleat_status status = CLEAT_OK;
     if (is_saved_matcher(&file)) {
@@ -53,10 +49,10 @@ given_dictionary load_given_dictionary(const char *path) {
         status = cleat_pack_dictionary_load(file.bytes, file.size, &given.dictionary);
         given.flags = CLEAT_PACK_SHARED;
     } else {
-        create_from_list(&file, source.name, &given.dictionary);
+        create_from_list(&file, name, &given.dictionary);
     }
     if (status != CLEAT_OK)
-        fail("%s: %s", source.name, cleat_last_error());
+        fail("%s: %s", name, cleat_last_error());
     buffer_free(&file);
     return given;
 }

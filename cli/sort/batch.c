@@ -1,10 +1,9 @@
 #include "sort/batch.h"
 
-#include <string.h>
-
 #include <cleat/cleat.h>
 
 #include "messages.h"
+#include "options.h"
 
 enum {
     BLOCK_KEYS = 1024,
@@ -18,8 +17,7 @@ static size_t bytes_to_sort(const sort_plan *plan, size_t key_bytes, bool on_dev
 }
 
 size_t batch_capacity(const sort_plan *plan, size_t key_bytes) {
-    bool on_device = !plan->host && strcmp(cleat_engine_name(plan->engine), "host") != 0;
-    return plan->memory_bytes / bytes_to_sort(plan, key_bytes, on_device);
+    return plan->memory_bytes / bytes_to_sort(plan, key_bytes, is_named_device(plan->engine));
 }
 
 bool lacks_room_for_gpu(const sort_plan *plan, cleat_type type, uint64_t count) {

@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "messages.h"
+#include "options.h"
 
 enum { PROGRAM_BYTES = 4 << 20, THREAD_BYTES = 3 << 19, LEAST_KEY_BYTES = 16 << 10 };
 
@@ -63,20 +63,12 @@ size_t default_memory_size(void) {
     return bytes;
 }
 
-/* 0 for no unit. */
+/* 0 for what is no unit. */
 static double unit_bytes(const char *unit) {
-    static const char *const PREFIXES[] = {"", "K", "M", "G", "T"};
     if (strcmp(unit, "%") == 0)
         return (double)machine_bytes() / 100;
-    for (size_t i = 0; i < sizeof PREFIXES / sizeof *PREFIXES; i++) {
-        size_t length = strlen(PREFIXES[i]);
-        if (strncasecmp(unit, PREFIXES[i], length) != 0)
-            continue;
-        const char *rest = unit + length;
-        if (!*rest || strcasecmp(rest, "B") == 0 || (i > 0 && strcasecmp(rest, "iB") == 0))
-            return (double)((uint64_t)1 << 10 * i);
-    }
-    return 0;
+    uint64_t bytes = 1;
+    return *scan_size_unit(unit, &bytes) ? 0 : (double)bytes;
 }
 
 size_t parse_memory_size(const char *text) {

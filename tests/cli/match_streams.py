@@ -17,7 +17,7 @@ MEBIBYTE = 2**20
 class Streams(CommandTest):
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
-        words = [COMMAND, "match", *arguments]
+        words = [COMMAND, "match", "--device=host", *arguments]  # a GPU's driver would count into the memory
         process = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, cwd=self.folder)
         self.addCleanup(process.__exit__, None, None, None)
         return process

@@ -60,7 +60,8 @@ class Ranges(PackTest):
         size = len(whole)
         spans = [(0, 0), (0, 1), (BLOCK - 1, 2), (BLOCK, BLOCK), (5, size - 6), (size - 5, 99), (size, 1)]
         cases = {f"{start}:{length}": whole[start : start + length] for start, length in spans}
-        cases |= {"64K:4kib": whole[BLOCK : BLOCK + 4096], "500KB:": whole[512000:], "1:16000000T": whole[1:]}
+        cases |= {"64K:4kib": whole[BLOCK : BLOCK + 4096], "512000B:": whole[512000:]}
+        cases |= {"500KB:": whole[512000:], "1:16000000T": whole[1:]}
         for text, part in cases.items():
             self.assert_same(self.unpack("--range", text, name, "--threads", "1"), part)
             self.assert_same(self.unpack("--range", text, stdin=packed), part)

@@ -17,7 +17,8 @@ class Large(PackTest):
         # Some systems count the interpreter into the peak of each child that it starts.
         most_kib = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss + (100 << 10)
         text = f"{{ dd if=/dev/zero bs=64K count={SIZE >> 16} status=none; printf end; }}"
-        script = f'{text} | "$0" pack -D dict --threads 1 | "$0" unpack -D dict --threads 1 --range {SIZE - 2}:'
+        flags = "-D dict --device host --threads 1"
+        script = f'{text} | "$0" pack {flags} | "$0" unpack {flags} --range {SIZE - 2}:'
         self.assertEqual(self.output_of(self.shell(script)), b"\0\0end")
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, most_kib)
 

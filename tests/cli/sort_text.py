@@ -92,6 +92,10 @@ class Layouts(CommandTest):
             with self.subTest(text):
                 self.assert_refused(self.cleat("sort", self.write("in.txt", text.encode())), "in.txt", *words)
 
+    def test_a_message_quotes_only_well_formed_utf8(self) -> None:
+        for damaged in [b"\xed\xa0\x80", b"\xe0\x80\x80", b"\xf4\x90\x80\x80", b"\xc2\x9b"]:
+            self.assert_refused(self.cleat("sort", stdin=b"1\n2\xc3\xa9" + damaged), f'"2é\\x{damaged[0]:02X}')
+
     def test_decimal_commas_are_read_and_written(self) -> None:
         for data in [b"2,5\n1,25\n10,0\n", b"2,5; 1,25; 10\n", b"2,5, 1,25, 10,0"]:
             self.assertEqual(self.sort("--decimal-comma", stdin=data), b"1,25\n2,5\n10,0\n")
