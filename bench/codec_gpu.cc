@@ -3,10 +3,9 @@
  * The text is an input repeated. Times are those of whole calls. The GPU's bytes are compared with the host's.
  * Usage: bench_codec_gpu INPUTS [TEXT]... */
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include "kernel_times.h"
+#include "texts.h"
 
 using namespace bench;
 
@@ -25,10 +24,7 @@ struct Bench {
 };
 
 void load(Bench &on, const std::string &path) {
-    std::ostringstream file;
-    file << std::ifstream(path, std::ios::binary).rdbuf();
-    std::string once = file.str();
-    require(!once.empty(), "cannot read " + path);
+    std::string once = read_text(path);
     require_ok(cleat_pack_dictionary_train(on.host, nullptr, once.data(), once.size(), 16, &on.dictionary));
     on.once_bytes = once.size();
     on.text.reserve(2 * LEAST_TEXT_BYTES);
@@ -43,17 +39,11 @@ void load(Bench &on, const std::string &path) {
 }
 
 template <class Work> Times repeat(int runs, cleat_engine *engine, Work &&work) {
-    Times times;
-    require_ok(work(engine));
-    while (runs--)
-        times.push_back(milliseconds([&] { require_ok(work(engine)); }));
-    return times;
+    return bench::repeat(runs, [&] { require_ok(work(engine)); });
 }
 
-std::string with_rate(const Bench &on, const std::string &work, Times times) {
-    std::sort(times.begin(), times.end());
-    return on.name + ", " + work + ": " + std::to_string(int(double(on.text.size()) / 1e6 / times[times.size() / 2])) +
-           " GB/s";
+std::string with_rate(const Bench &on, const std::string &work, const Times &times) {
+    return on.name + ", " + work + ": " + std::to_string(int(double(on.text.size()) / 1e6 / median(times))) + " GB/s";
 }
 
 void report_resident(const Bench &on, const std::string &work, const Times &times, int gb_per_s) {

@@ -4,14 +4,12 @@
  *
  * INPUTS is the folder that scripts/bench/codec.sh filled. The peers keep their contexts, and check no checksum. */
 #include <cstring>
-#include <fstream>
 #include <random>
-#include <sstream>
 
 #include <lz4.h>
 #include <zstd.h>
 
-#include "report.h"
+#include "texts.h"
 
 namespace {
 
@@ -28,10 +26,7 @@ std::string inputs;
 cleat_engine *engine;
 
 std::string read_text(const std::string &name) {
-    std::ostringstream content;
-    content << std::ifstream(inputs + "/" + name + ".txt", std::ios::binary).rdbuf();
-    require(content.tellp() > 0, "there is no " + name + ".txt in " + inputs);
-    return content.str();
+    return bench::read_text(inputs + "/" + name + ".txt");
 }
 
 /* Room that has been touched, and how much of it is in use. */

@@ -2,7 +2,7 @@
  * cache. Output goes into a pipe, since grep stops at the first match if it is /dev/null. Counts must be the same. */
 #include <filesystem>
 
-#include "report.h"
+#include "texts.h"
 
 namespace {
 
@@ -36,12 +36,6 @@ struct Program {
         }));
         spent += times.back();
     }
-
-    double median() const {
-        bench::Times sorted = times;
-        std::sort(sorted.begin(), sorted.end());
-        return sorted[sorted.size() / 2];
-    }
 };
 
 void measure(const std::string &text, const Size &size) {
@@ -58,7 +52,7 @@ void measure(const std::string &text, const Size &size) {
     for (const Program &program : programs)
         bench::require(program.count == grep.count, program.command + arguments + " differs from grep");
 
-    const Program &peer = ripgrep.median() < grep.median() ? ripgrep : grep;
+    const Program &peer = bench::median(ripgrep.times) < bench::median(grep.times) ? ripgrep : grep;
     std::string work = text + ", " + size.words + " words";
     bench::report("cleat match -c", work, threaded.times, peer.name, peer.times, text == "english" ? size.target : 0);
     bench::report("cleat match -c", work + ", one thread", single.times, peer.name, peer.times, 0);

@@ -3,12 +3,7 @@
  * The text is an input repeated. Resident, the matches are left in a buffer, and the last run's are read back and
  * compared with the host's by a hash; every run's total is checked. From host memory they go to a callback.
  * Usage: bench_match_gpu INPUTS [TEXT]... */
-#include <cleat/opencl.h>
-
-#include <fstream>
-#include <sstream>
-
-#include "report.h"
+#include "texts.h"
 
 using namespace bench;
 
@@ -35,37 +30,16 @@ struct Digest {
 
 struct Bench {
     cleat_engine *gpu, *host;
-    cl_command_queue queue;
     std::string text;
     cl_mem resident;
 };
 
 std::string repeated(const std::string &path) {
-    std::ostringstream file;
-    file << std::ifstream(path).rdbuf();
-    std::string once = file.str(), text;
-    require(!once.empty(), "cannot read " + path);
+    std::string once = read_text(path), text;
     text.reserve(LEAST_TEXT_BYTES + once.size());
     while (text.size() < LEAST_TEXT_BYTES)
         text += once;
     return text;
-}
-
-cl_mem allocate(const Bench &on, size_t bytes, const void *content) {
-    cl_context context;
-    cl_int code = cleat_opencl()->clGetCommandQueueInfo(on.queue, CL_QUEUE_CONTEXT, sizeof context, &context, nullptr);
-    cl_mem buffer = cleat_opencl()->clCreateBuffer(context, content ? CL_MEM_COPY_HOST_PTR : 0, bytes,
-                                                   const_cast<void *>(content), &code);
-    require(code == CL_SUCCESS, "no device memory for " + std::to_string(bytes) + " bytes");
-    return buffer;
-}
-
-template <class Work> Times repeat(int runs, Work &&work) {
-    Times times;
-    work();
-    while (runs--)
-        times.push_back(milliseconds(work));
-    return times;
 }
 
 Digest find(const Bench &on, cleat_engine *engine, const cleat_matcher *matcher, cleat_match_mode mode) {
@@ -75,7 +49,8 @@ Digest find(const Bench &on, cleat_engine *engine, const cleat_matcher *matcher,
 }
 
 Times time_resident(const Bench &on, const cleat_matcher *matcher, cleat_match_mode mode, const Digest &expected) {
-    cl_mem matches = allocate(on, (expected.total + 1) * sizeof(cleat_match), nullptr);
+    cl_mem matches;
+    require_ok(cleat_buffer_create(on.gpu, nullptr, (expected.total + 1) * sizeof(cleat_match), &matches));
     Times times = repeat(RUNS, [&] {
         uint64_t total;
         require_ok(cleat_match_find_to_buffer(on.gpu, matcher, on.resident, 0, on.text.size(), mode, 0, matches,
@@ -86,21 +61,19 @@ Times time_resident(const Bench &on, const cleat_matcher *matcher, cleat_match_m
     std::vector<cleat_match> part(1 << 20);
     while (digest.total < expected.total) {
         size_t count = std::min<size_t>(part.size(), expected.total - digest.total);
-        require(cleat_opencl()->clEnqueueReadBuffer(on.queue, matches, CL_TRUE, digest.total * sizeof(cleat_match),
-                                                    count * sizeof(cleat_match), part.data(), 0, nullptr,
-                                                    nullptr) == CL_SUCCESS,
-                "cannot read the matches");
+        require_ok(cleat_buffer_read(on.gpu, matches, digest.total * sizeof(cleat_match), part.data(),
+                                     count * sizeof(cleat_match)));
         Digest::take(&digest, part.data(), count);
     }
     require(digest == expected, "the GPU's matches differ from the host's");
-    cleat_opencl()->clReleaseMemObject(matches);
+    cleat_buffer_release(matches);
     return times;
 }
 
-void report_rate(const Bench &on, const char *group, std::string work, Times times, int gb_per_s, bool is_target) {
+void report_rate(const Bench &on, const char *group, std::string work, const Times &times, int gb_per_s,
+                 bool is_target) {
     double mb = double(on.text.size()) / 1e6;
-    std::sort(times.begin(), times.end());
-    work += ": " + std::to_string(int(mb / times[times.size() / 2])) + " GB/s";
+    work += ": " + std::to_string(int(mb / median(times))) + " GB/s";
     report(std::string(group) + ", " + cleat_engine_name(on.gpu), work, times, std::to_string(gb_per_s) + " GB/s",
            {mb / gb_per_s}, is_target);
 }
@@ -141,14 +114,13 @@ int main(int argc, char **argv) {
     Bench on;
     require_ok(cleat_engine_open("gpu", &on.gpu));
     require_ok(cleat_engine_open("host", &on.host));
-    require_ok(cleat_engine_queue(on.gpu, &on.queue));
     for (const std::string &name : names) {
         std::string stem = std::string(argv[1]) + "/" + name;
         on.text = repeated(stem + ".txt");
-        on.resident = allocate(on, on.text.size(), on.text.data());
+        require_ok(cleat_buffer_create(on.gpu, on.text.data(), on.text.size(), &on.resident));
         for (auto [words, gb_per_s] : {std::pair{10, 500}, {1000, 150}, {100000, 30}})
             measure(on, stem, name, words, gb_per_s);
-        cleat_opencl()->clReleaseMemObject(on.resident);
+        cleat_buffer_release(on.resident);
     }
     cleat_engine_close(on.gpu);
     cleat_engine_close(on.host);

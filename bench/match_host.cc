@@ -16,7 +16,7 @@
 
 #include <hs/hs.h>
 
-#include "report.h"
+#include "texts.h"
 
 /* Every contender folds each match's end and word into one of these, and all must agree. */
 struct Digest {
@@ -51,9 +51,7 @@ const std::map<std::string, double> TARGETS = {{"english-10", 1.0}, {"english-10
 std::string inputs;
 
 std::string read_file(const std::string &name) {
-    std::ostringstream content;
-    content << std::ifstream(inputs + "/" + name, std::ios::binary).rdbuf();
-    return content.str();
+    return bench::read_file(inputs + "/" + name);
 }
 
 /* The distinct words of a list, since the peers would report every repeat. */
