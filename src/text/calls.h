@@ -28,6 +28,12 @@ static inline cleat_status cleat_check_saving(const void *thing, size_t needed, 
     return CLEAT_OK;
 }
 
+/* The status that a self-test should return. What a device gave that cannot be right is a wrong answer, which is
+ * remembered, and not a driver's error, which may pass. */
+static inline cleat_status cleat_trial_status(cleat_status status) {
+    return status == CLEAT_ERROR_DRIVER && !cleat_last_driver_error() ? CLEAT_OK : status;
+}
+
 typedef enum cleat_stream_state { CLEAT_STREAM_READY, CLEAT_STREAM_RUNNING, CLEAT_STREAM_OVER } cleat_stream_state;
 
 /* `state` is NULL if the stream is. */

@@ -40,7 +40,8 @@ static bool falls_back(const cleat_engine *engine, cleat_status status) {
 cleat_status cleat_backend_pack(cleat_engine *engine, const cleat_pack_run *run, size_t *written) {
     unsigned threads = cleat_engine_threads(engine);
     cleat_device *device;
-    cleat_status status = place(engine, (cleat_codec_work){true, run->dictionary, run->bytes}, &device);
+    cleat_status status =
+        place(engine, (cleat_codec_work){true, cleat_can_shorten(run->dictionary), run->bytes}, &device);
     if (device)
         status = cleat_device_pack(device, run, threads, written);
     bool is_for_host = device ? falls_back(engine, status) : status == CLEAT_OK;
@@ -50,8 +51,8 @@ cleat_status cleat_backend_pack(cleat_engine *engine, const cleat_pack_run *run,
 cleat_status cleat_backend_unpack(cleat_engine *engine, const cleat_unpack_run *run, size_t *sound) {
     unsigned threads = cleat_engine_threads(engine);
     cleat_device *device;
-    cleat_status status =
-        place(engine, (cleat_codec_work){false, run->dictionary, cleat_run_unpacked_bytes(run)}, &device);
+    cleat_status status = place(
+        engine, (cleat_codec_work){false, cleat_can_shorten(run->dictionary), cleat_run_unpacked_bytes(run)}, &device);
     if (device)
         status = cleat_device_unpack(device, run, threads, sound);
     bool is_for_host = device ? falls_back(engine, status) : status == CLEAT_OK;

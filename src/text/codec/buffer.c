@@ -14,7 +14,6 @@
 #include "text/calls.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/packed_file.h"
-#include "text/codec/plan.h"
 #include "text/codec/writer.h"
 
 typedef struct buffer_call {
@@ -115,21 +114,12 @@ static cleat_status fetch_window(packer *all, const uint8_t **rest) {
 }
 
 static cleat_status pack_part(packer *all) {
-    bool is_new;
-    size_t bytes;
     const uint8_t *data = NULL;
-    cleat_part part = {0};
-    cleat_status status = cleat_writer_make_room(&all->writer, &is_new, &bytes);
-    all->plan.is_stated &= !is_new;
-    if (status == CLEAT_OK && cleat_plan_trains(&all->plan)) {
-        bytes = (bytes - 1) % CLEAT_WINDOW_BYTES + 1;
-        status = fetch_window(all, &data);
-    }
+    cleat_part part;
+    cleat_status status = cleat_plan_trains(&all->plan) ? fetch_window(all, &data) : CLEAT_OK;
     if (status == CLEAT_OK)
-        status = cleat_plan_next(&all->plan, data, cleat_min(bytes, all->call.input.count - all->packed),
-                                 cleat_engine_threads(all->call.engine), &part);
-    if (status == CLEAT_OK && part.needs_record)
-        status = cleat_writer_dictionary(&all->writer, part.dictionary, part.is_shared);
+        status = cleat_writer_open_part(&all->writer, &all->plan, data, all->call.input.count - all->packed,
+                                        cleat_engine_threads(all->call.engine), &part);
     return status == CLEAT_OK ? pack_blocks(all, &part) : status;
 }
 

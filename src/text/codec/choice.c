@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "runtime/cost.h"
 #include "runtime/trust.h"
+#include "text/calls.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/host/host_codec.h"
 
@@ -68,13 +68,13 @@ static cleat_status self_test(cleat_device *device, bool *right) {
     cleat_pack_dictionary_close(dictionary);
     cleat_string_table_close(words);
     free(room);
-    return status;
+    return cleat_trial_status(status);
 }
 
 cleat_device *cleat_codec_choose(cleat_engine *engine, cleat_codec_work work, const char **reason) {
     double saving = saving_ns(work, cleat_engine_threads(engine));
     cleat_device *device = NULL;
-    if (!work.has_dictionary)
+    if (!work.has_codes)
         *reason = "these blocks are only copied, which no GPU speeds up";
     else if (saving <= 0)
         *reason = "the host's threads finish these blocks sooner than a GPU could, transfers included";

@@ -5,7 +5,7 @@
 #include "runtime/engine.h"
 
 typedef struct cleat_codec_work {
-    bool packs, has_dictionary;
+    bool packs, has_codes;
     size_t bytes; /* unpacked */
 } cleat_codec_work;
 

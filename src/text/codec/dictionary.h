@@ -20,6 +20,11 @@ struct cleat_pack_dictionary {
     _Atomic(cleat_speller *) speller;
 };
 
+/* With no dictionary, or only the single bytes, every block is raw. */
+static inline bool cleat_can_shorten(const cleat_pack_dictionary *dictionary) {
+    return dictionary && dictionary->count > 256;
+}
+
 static inline size_t cleat_stored_bytes(size_t token_count) {
     return 4 + (token_count - 256) + (2 * token_count - 256 + 7) / 8;
 }

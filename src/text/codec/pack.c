@@ -8,7 +8,6 @@
 #include "runtime/engine.h"
 #include "text/calls.h"
 #include "text/codec/backend.h"
-#include "text/codec/plan.h"
 #include "text/codec/writer.h"
 
 struct cleat_pack_stream {
@@ -61,30 +60,15 @@ static void destroy(cleat_pack_stream *packer) {
     free(packer->held.bytes);
 }
 
-static cleat_status pack_part(cleat_pack_stream *packer, const uint8_t *data, size_t bytes, size_t *packed) {
-    bool is_new;
-    size_t room_bytes;
-    cleat_part part = {0};
-    cleat_status status = cleat_writer_make_room(&packer->writer, &is_new, &room_bytes);
-    packer->plan.is_stated &= !is_new;
-    if (cleat_plan_trains(&packer->plan))
-        room_bytes = (room_bytes - 1) % CLEAT_WINDOW_BYTES + 1;
-    if (status == CLEAT_OK)
-        status = cleat_plan_next(&packer->plan, data, cleat_min(bytes, room_bytes),
-                                 cleat_engine_threads(packer->engine), &part);
-    if (status == CLEAT_OK && part.needs_record)
-        status = cleat_writer_dictionary(&packer->writer, part.dictionary, part.is_shared);
-    if (status == CLEAT_OK)
-        status = cleat_writer_blocks(&packer->writer, packer->engine, part.dictionary, data, part.bytes);
-    *packed += part.bytes;
-    return status;
-}
-
 /* Takes whole windows, or all that is left of the input. */
 static cleat_status pack_windows(cleat_pack_stream *packer, const uint8_t *data, size_t bytes) {
     cleat_status status = CLEAT_OK;
-    for (size_t packed = 0; status == CLEAT_OK && packed < bytes;)
-        status = pack_part(packer, data + packed, bytes - packed, &packed);
+    for (cleat_part part; status == CLEAT_OK && bytes; data += part.bytes, bytes -= part.bytes) {
+        status = cleat_writer_open_part(&packer->writer, &packer->plan, data, bytes,
+                                        cleat_engine_threads(packer->engine), &part);
+        if (status == CLEAT_OK)
+            status = cleat_writer_blocks(&packer->writer, packer->engine, part.dictionary, data, part.bytes);
+    }
     return status;
 }
 

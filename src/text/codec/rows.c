@@ -178,11 +178,14 @@ cleat_status cleat_packed_table_row(const cleat_packed_table *table, size_t inde
 
 cleat_status cleat_packed_table_unpack(const cleat_packed_table *table, cleat_string_table **rows) {
     cleat_status status = cleat_string_table_clear(rows);
-    if (status != CLEAT_OK || !table)
-        return status != CLEAT_OK ? status : cleat_fail(CLEAT_ERROR_ARGUMENT, "the table is NULL");
+    if (status != CLEAT_OK)
+        return status;
+    if (!table)
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "the table is NULL");
     size_t total = 0;
     for (size_t row = 0; row < table->count; row++)
-        total += unpack_row(table, row, NULL, 0);
+        if (__builtin_add_overflow(total, unpack_row(table, row, NULL, 0), &total))
+            return cleat_fail(CLEAT_ERROR_MEMORY, "the rows unpack to more than memory can hold");
     char *bytes = cleat_allocate(total);
     status = cleat_string_table_start(bytes, total, table->count, rows);
     for (size_t row = 0, at = 0; status == CLEAT_OK && row < table->count; row++) {

@@ -74,15 +74,7 @@ static cleat_status close_frame(cleat_writer *writer, uint32_t kind) {
     return cleat_output_commit(&writer->output, index, index_bytes + CLEAT_END_BYTES);
 }
 
-cleat_status cleat_writer_make_room(cleat_writer *writer, bool *is_new, size_t *room_bytes) {
-    size_t most_bytes = writer->frame_blocks * CLEAT_BLOCK_BYTES;
-    cleat_status status = writer->unpacked_bytes == most_bytes ? close_frame(writer, CLEAT_RECORD_MORE) : CLEAT_OK;
-    *is_new = writer->frame_bytes == 0;
-    *room_bytes = most_bytes - writer->unpacked_bytes;
-    return status == CLEAT_OK && *is_new ? open_frame(writer) : status;
-}
-
-cleat_status cleat_writer_dictionary(cleat_writer *writer, const cleat_pack_dictionary *dictionary, bool is_shared) {
+static cleat_status write_dictionary(cleat_writer *writer, const cleat_pack_dictionary *dictionary, bool is_shared) {
     size_t bytes = cleat_pack_dictionary_record(dictionary, is_shared, 0, NULL);
     uint8_t *record;
     cleat_status status = cleat_output_reserve(&writer->output, bytes, &record);
@@ -90,6 +82,26 @@ cleat_status cleat_writer_dictionary(cleat_writer *writer, const cleat_pack_dict
         return status;
     cleat_pack_dictionary_record(dictionary, is_shared, writer->blocks, record);
     return commit_records(writer, record, bytes);
+}
+
+cleat_status cleat_writer_open_part(cleat_writer *writer, cleat_plan *plan, const uint8_t *data, size_t bytes,
+                                    unsigned threads, cleat_part *part) {
+    size_t most_bytes = writer->frame_blocks * CLEAT_BLOCK_BYTES;
+    *part = (cleat_part){0};
+    cleat_status status = writer->unpacked_bytes == most_bytes ? close_frame(writer, CLEAT_RECORD_MORE) : CLEAT_OK;
+    if (status == CLEAT_OK && writer->frame_bytes == 0) {
+        plan->is_stated = false;
+        status = open_frame(writer);
+    }
+    /* A frame is a whole number of windows, or divides one, so its room also tells where the window ends. */
+    size_t room_bytes = most_bytes - writer->unpacked_bytes;
+    if (cleat_plan_trains(plan))
+        room_bytes = (room_bytes - 1) % CLEAT_WINDOW_BYTES + 1;
+    if (status == CLEAT_OK)
+        status = cleat_plan_next(plan, data, cleat_min(bytes, room_bytes), threads, part);
+    if (status == CLEAT_OK && part->needs_record)
+        status = write_dictionary(writer, part->dictionary, part->is_shared);
+    return status;
 }
 
 cleat_status cleat_writer_blocks(cleat_writer *writer, cleat_engine *engine, const cleat_pack_dictionary *dictionary,

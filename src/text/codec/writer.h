@@ -2,8 +2,8 @@
 #ifndef CLEAT_TEXT_CODEC_WRITER_H
 #define CLEAT_TEXT_CODEC_WRITER_H
 
-#include "text/codec/dictionary.h"
 #include "text/codec/output.h"
+#include "text/codec/plan.h"
 
 typedef struct cleat_writer {
     cleat_output output;
@@ -20,14 +20,12 @@ size_t cleat_frame_blocks(void);
 cleat_writer cleat_writer_start(cleat_output output);
 void cleat_writer_destroy(cleat_writer *writer);
 
-/* Comes before anything that is not the end. Opens a frame if none has room, and sets `is_new` if it did: no dictionary
- * is in force then. Sets `room_bytes` to how much more the frame can unpack to. */
-cleat_status cleat_writer_make_room(cleat_writer *writer, bool *is_new, size_t *room_bytes);
+/* Plans the next part of `data`, which is whole windows or the end of the input, and writes what comes before the
+ * part's blocks: the border of a frame, and a dictionary. The blocks must follow. */
+cleat_status cleat_writer_open_part(cleat_writer *writer, cleat_plan *plan, const uint8_t *data, size_t bytes,
+                                    unsigned threads, cleat_part *part);
 
-/* At least one block must follow. */
-cleat_status cleat_writer_dictionary(cleat_writer *writer, const cleat_pack_dictionary *dictionary, bool is_shared);
-
-/* Packs blocks that the frame has room for. Only the last of the input may be short. */
+/* Packs a part's blocks. Only the last of the input may be short. */
 cleat_status cleat_writer_blocks(cleat_writer *writer, cleat_engine *engine, const cleat_pack_dictionary *dictionary,
                                  const uint8_t *data, size_t bytes);
 

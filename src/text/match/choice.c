@@ -4,6 +4,7 @@
 
 #include "runtime/cost.h"
 #include "runtime/trust.h"
+#include "text/calls.h"
 #include "text/match/device/device_match.h"
 #include "text/match/device/resident.h"
 #include "text/match/search.h"
@@ -68,7 +69,7 @@ static cleat_status self_test(cleat_device *device, bool *right) {
     *right = status == CLEAT_OK && hashes[0] == hashes[1];
     cleat_matcher_close(matcher);
     cleat_string_table_close(words);
-    return status;
+    return cleat_trial_status(status);
 }
 
 cleat_device *cleat_match_choose(cleat_engine *engine, const cleat_dictionary *dictionary, size_t bytes,

@@ -72,7 +72,7 @@ TEST(auto_does_not_trust_a_gpu_that_gives_wrong_answers) {
     cleat_engine *engine = open_one_thread("auto");
     assert_ok(cleat_engine_queue(engine, &(cl_command_queue){NULL}));
     fake_gpu_fail(FAKE_KERNEL, 1, FAKE_SKIP, CL_INVALID_OPERATION);
-    expect_place(engine, TEXT_BYTES, "host", FAKE_GPU_NAME);
+    expect_place(engine, TEXT_BYTES, "host", "self-test");
     cleat_engine_close(engine);
 }
 

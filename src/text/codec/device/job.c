@@ -19,10 +19,11 @@ cleat_codec_job cleat_codec_job_start(cleat_route route, const cleat_pack_dictio
                              .chain = cleat_chain_start(route.device, route.queue, 0, NULL)};
 }
 
-bool cleat_spot_is_aligned(cleat_spot spot, size_t alignment) {
+cleat_status cleat_spot_skew(cleat_spot spot, size_t *skew) {
     void *borrowed = NULL; /* a driver may use the caller's own memory, wherever that lies */
-    CL->clGetMemObjectInfo(spot.buffer, CL_MEM_HOST_PTR, sizeof borrowed, (void *)&borrowed, NULL);
-    return ((uintptr_t)borrowed | spot.offset) % alignment == 0;
+    cl_int code = CL->clGetMemObjectInfo(spot.buffer, CL_MEM_HOST_PTR, sizeof borrowed, (void *)&borrowed, NULL);
+    *skew = ((uintptr_t)borrowed | spot.offset) % 16;
+    return cleat_check(code, "ask about a buffer");
 }
 
 cleat_status cleat_codec_job_kernels(const cleat_codec_job *job, cleat_kernel_recipe recipe, bool is_aligned,

@@ -24,8 +24,8 @@ typedef struct cleat_codec_job {
 /* `dictionary` may be NULL. */
 cleat_codec_job cleat_codec_job_start(cleat_route route, const cleat_pack_dictionary *dictionary);
 
-/* Whether the byte's address is a multiple of `alignment`, which is at most 16. */
-bool cleat_spot_is_aligned(cleat_spot spot, size_t alignment);
+/* The low 4 bits in which the byte's address may be unaligned, whether or not the driver has copied the buffer. */
+cleat_status cleat_spot_skew(cleat_spot spot, size_t *skew);
 
 /* `recipe` needs only its source, options, names and items. */
 cleat_status cleat_codec_job_kernels(const cleat_codec_job *job, cleat_kernel_recipe recipe, bool is_aligned,

@@ -1,5 +1,6 @@
 /* Packs a run from one buffer to another, with the kernels of parse.cl and seal.cl. */
 #include "base/arithmetic.h"
+#include "base/error.h"
 #include "text/codec/device/job.h"
 #include "text/codec/parser.h"
 
@@ -18,10 +19,14 @@ static cleat_status build(packing *all) {
     const cleat_codec_tuning *tuning = &job->tuning;
     cleat_kernel_recipe parse = {cleat_parse_source, tuning->parse_options, PARSE, .items = tuning->parse_items};
     cleat_kernel_recipe seal = {cleat_seal_source, "", SEAL, .items = tuning->seal_items};
-    bool are_words_aligned = cleat_spot_is_aligned(job->route.from, 4) && cleat_spot_is_aligned(job->route.to, 4);
-    cleat_status status = cleat_codec_job_kernels(job, seal, are_words_aligned, &all->seal);
+    size_t from_skew, to_skew;
+    cleat_status status = cleat_spot_skew(job->route.from, &from_skew);
+    if (status == CLEAT_OK)
+        status = cleat_spot_skew(job->route.to, &to_skew);
+    if (status == CLEAT_OK)
+        status = cleat_codec_job_kernels(job, seal, (from_skew | to_skew) % 4 == 0, &all->seal);
     if (status == CLEAT_OK && all->parser)
-        status = cleat_codec_job_kernels(job, parse, cleat_spot_is_aligned(job->route.from, 16), &all->parse);
+        status = cleat_codec_job_kernels(job, parse, from_skew == 0, &all->parse);
     return status;
 }
 
@@ -100,6 +105,10 @@ cleat_status cleat_device_pack_resident(const cleat_pack_run *run, cleat_route r
             cleat_codec_job_fetch(job, job->call.heads_at, all.blocks * CODEC_HEAD_WORDS);
         status = cleat_codec_job_wait(job, "pack on the device", &result);
     }
+    /* The host copies so many bytes into its own memory, so a faulty device must not get that far. */
+    if (status == CLEAT_OK && (result <= all.blocks * CLEAT_HEAD_BYTES || result > cleat_blocks_bound(run->bytes)))
+        status =
+            cleat_fail(CLEAT_ERROR_DRIVER, "%s returned a packed size that cannot be right", route.device->traits.name);
     if (status == CLEAT_OK && heads)
         memcpy(heads, job->words + job->call.heads_at, all.blocks * CLEAT_HEAD_BYTES);
     cleat_codec_job_destroy(job);

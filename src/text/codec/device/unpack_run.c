@@ -10,7 +10,9 @@ enum { SHORT_ENTRY_BYTES = 8, LONG_ENTRY_BYTES = 16 };
 static cleat_status build(const cleat_codec_job *job, cleat_kernel_set **kernels) {
     static const char *const NAMES[] = {"unpack_blocks", "spell_tokens", NULL};
     cleat_kernel_recipe recipe = {cleat_unpack_source, "", NAMES, .items = job->tuning.unpack_items};
-    return cleat_codec_job_kernels(job, recipe, cleat_spot_is_aligned(job->route.from, 4), kernels);
+    size_t skew;
+    cleat_status status = cleat_spot_skew(job->route.from, &skew);
+    return status == CLEAT_OK ? cleat_codec_job_kernels(job, recipe, skew % 4 == 0, kernels) : status;
 }
 
 static unsigned first_of_length(const cleat_pack_dictionary *dictionary, unsigned length) {

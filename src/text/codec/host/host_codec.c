@@ -72,8 +72,7 @@ cleat_status cleat_host_pack(const cleat_pack_run *run, unsigned threads, size_t
                    .shares = cleat_divide_up(run->bytes, SHARE_BYTES),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .moved_on = PTHREAD_COND_INITIALIZER};
-    bool can_shorten = cleat_pack_dictionary_count(run->dictionary) > 256;
-    cleat_status status = can_shorten ? cleat_parser_of(run->dictionary, &job.parser) : CLEAT_OK;
+    cleat_status status = cleat_can_shorten(run->dictionary) ? cleat_parser_of(run->dictionary, &job.parser) : CLEAT_OK;
     if (status != CLEAT_OK)
         return status;
     threads = (unsigned)cleat_min(threads, job.shares);

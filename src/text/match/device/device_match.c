@@ -11,7 +11,7 @@
 #include "text/match/device/pass.h"
 
 /* The next positions, at most `most`, with the byte before them and the longest word's reach after. Moves `from` on. */
-static cleat_window take_part(const cleat_pass *pass, const cleat_window *whole, size_t *from, size_t most) {
+static cleat_window take_part(const cleat_device_pass *pass, const cleat_window *whole, size_t *from, size_t most) {
     size_t longest = pass->results->dictionary->longest;
     size_t first = *from;
     size_t start = first - (first > 0);
@@ -31,7 +31,7 @@ typedef struct staged {
 
 /* One part is searched, on the caller's thread, while the next is uploaded. */
 typedef struct relay {
-    const cleat_pass *pass;
+    const cleat_device_pass *pass;
     unsigned threads;
     cl_command_queue upload_queue;
     staged current, next;
@@ -52,7 +52,7 @@ static void take_step(void *context, unsigned worker) {
     relay *steps = context;
     staged *current = &steps->current;
     if (worker == 0 && current->block) {
-        cleat_status status = cleat_pass_run(steps->pass, current->block->buffer, 0, &current->part);
+        cleat_status status = cleat_device_pass_run(steps->pass, current->block->buffer, 0, &current->part);
         cleat_failure_save(&current->outcome, status);
         if (status == CLEAT_OK)
             cleat_results_leave(steps->pass->results, &current->part);
@@ -61,7 +61,7 @@ static void take_step(void *context, unsigned worker) {
         upload(steps, &steps->next);
 }
 
-static cleat_status search_host_memory(const cleat_pass *pass, const cleat_window *whole, unsigned threads) {
+static cleat_status search_host_memory(const cleat_device_pass *pass, const cleat_window *whole, unsigned threads) {
     cl_command_queue second_queue = NULL;
     bool overlaps = threads > 1 && whole->to - whole->from > pass->tuning->upload_bytes;
     cleat_status status = overlaps ? cleat_device_new_queue(pass->device, &second_queue) : CLEAT_OK;
@@ -87,11 +87,12 @@ static cleat_status search_host_memory(const cleat_pass *pass, const cleat_windo
     return status;
 }
 
-static cleat_status search_buffer(const cleat_pass *pass, const cleat_window *whole, cl_mem text, size_t offset) {
+static cleat_status search_buffer(const cleat_device_pass *pass, const cleat_window *whole, cl_mem text,
+                                  size_t offset) {
     cleat_status status = CLEAT_OK;
     for (size_t from = 0; status == CLEAT_OK && from < whole->to && !pass->results->stopped;) {
         cleat_window part = take_part(pass, whole, &from, pass->tuning->window_bytes);
-        status = cleat_pass_run(pass, text, offset + (size_t)part.origin, &part);
+        status = cleat_device_pass_run(pass, text, offset + (size_t)part.origin, &part);
     }
     return status;
 }
@@ -106,7 +107,7 @@ static cleat_status search(cleat_device *device, const cleat_window *whole, cons
     cleat_status status = cleat_resident_acquire(device, results->dictionary, &tuning, &resident);
     if (status != CLEAT_OK)
         return status;
-    cleat_pass pass = {device, &tuning, resident, results, buffers->matches, buffers->capacity};
+    cleat_device_pass pass = {device, &tuning, resident, results, buffers->matches, buffers->capacity};
     status = buffers->text ? search_buffer(&pass, whole, buffers->text, buffers->offset)
                            : search_host_memory(&pass, whole, threads);
     cleat_resident_release(resident);

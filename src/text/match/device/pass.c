@@ -18,7 +18,7 @@ enum {
 };
 
 typedef struct run {
-    const cleat_pass *pass;
+    const cleat_device_pass *pass;
     const cleat_window *window;
     size_t items;
     cleat_chain chain;
@@ -36,7 +36,7 @@ static void launch(run *at, unsigned kernel, size_t tasks) {
 
 /* For the kernels in which an item takes one task after another. */
 static void launch_looping(run *at, unsigned kernel, size_t tasks) {
-    const cleat_pass *pass = at->pass;
+    const cleat_device_pass *pass = at->pass;
     size_t groups = (size_t)pass->device->traits.compute_units * pass->tuning->groups_per_unit;
     launch(at, kernel, cleat_min(tasks, groups * at->items));
 }
@@ -60,7 +60,7 @@ static void add_up(run *at, match_u32 sums_at, size_t tasks) {
 }
 
 static void describe(run *at, size_t offset) {
-    const cleat_pass *pass = at->pass;
+    const cleat_device_pass *pass = at->pass;
     const cleat_results *results = pass->results;
     const cleat_window *window = at->window;
     match_call *call = &at->call;
@@ -166,7 +166,7 @@ static void drop_overlaps(run *at) {
 }
 
 static cleat_status finish_batch(run *at) {
-    const cleat_pass *pass = at->pass;
+    const cleat_device_pass *pass = at->pass;
     cleat_results *results = pass->results;
     match_call *call = &at->call;
     bool is_leftmost = results->mode == CLEAT_MATCH_LEFTMOST_LONGEST;
@@ -246,7 +246,8 @@ static cleat_status take_hits(run *at, size_t total) {
     return status;
 }
 
-cleat_status cleat_pass_run(const cleat_pass *pass, cl_mem text, size_t offset, const cleat_window *window) {
+cleat_status cleat_device_pass_run(const cleat_device_pass *pass, cl_mem text, size_t offset,
+                                   const cleat_window *window) {
     cleat_device *device = pass->device;
     run at = {
         .pass = pass,

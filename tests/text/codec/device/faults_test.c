@@ -88,6 +88,12 @@ TEST(auto_takes_the_gpu_where_it_pays_and_the_host_where_it_fails) {
     cleat_engine *engine = open_small("auto");
     assert_auto_packs_on(engine, (blob){prose.at, BLOCK}, (fault){0}, "host", "sooner");
     assert_auto_packs_on(engine, prose, (fault){0}, FAKE_GPU_NAME, "faster");
+    cleat_pack_dictionary *no_tokens = dictionary_of((const char *[]){NULL});
+    blob room = make(ZEROS, cleat_pack_bound(no_tokens, 0, prose.bytes), 0);
+    assert_ok(cleat_pack(engine, no_tokens, 0, prose.at, prose.bytes, room.at, room.bytes, &room.bytes));
+    assert_non_null(strstr(cleat_last_reason(), "only copied"));
+    free(room.at);
+    cleat_pack_dictionary_close(no_tokens);
     assert_auto_packs_on(engine, prose, (fault){FAKE_KERNEL, 2, FAKE_LOSE}, "host", "CL_INVALID_VALUE");
     cleat_engine_close(engine);
 }
@@ -98,6 +104,15 @@ TEST(auto_does_not_trust_a_gpu_that_skips_a_kernel) {
         assert_auto_packs_on(engine, prose, (fault){FAKE_KERNEL, nth, FAKE_SKIP}, "host", "self-test");
         cleat_engine_close(engine);
     }
+}
+
+TEST(a_packed_size_that_cannot_be_right_is_an_error) {
+    cleat_engine *engine = open_small("gpu");
+    bool has_struck;
+    assert_works(engine, PACK);
+    assert_fails(outcome_of(engine, PACK, prose, packed, (fault){FAKE_KERNEL, 2, FAKE_SKIP}, &has_struck),
+                 CLEAT_ERROR_DRIVER, "cannot be right");
+    cleat_engine_close(engine);
 }
 
 TEST(the_programs_can_be_cached) {
@@ -117,6 +132,7 @@ int main(void) {
         gpu_test(input_larger_than_the_device_or_its_cap_goes_in_pieces),
         gpu_test(auto_takes_the_gpu_where_it_pays_and_the_host_where_it_fails),
         gpu_test(auto_does_not_trust_a_gpu_that_skips_a_kernel),
+        gpu_test(a_packed_size_that_cannot_be_right_is_an_error),
         cmocka_unit_test(the_programs_can_be_cached),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
