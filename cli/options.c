@@ -77,7 +77,11 @@ static _Noreturn void refuse_option(char **argv, const getopt_tables *tables) {
                  tables->names[i].has_arg ? "needs a value" : "takes no value", argv[0]);
     if (optopt)
         fail("unknown option -%c; see 'cleat %s --help'", optopt, argv[0]);
-    fail("unknown option %s; see 'cleat %s --help'", argv[optind - 1], argv[0]);
+    const char *word = argv[optind - 1];
+    for (size_t i = 0; i < tables->name_count; i++)
+        if (strncmp(tables->names[i].name, word + strlen("--"), strcspn(word + strlen("--"), "=")) == 0)
+            fail("%s is short for more than one option; see 'cleat %s --help'", word, argv[0]);
+    fail("unknown option %s; see 'cleat %s --help'", word, argv[0]);
 }
 
 int next_option(int argc, char **argv, const command_syntax *syntax, shared_options *shared) {

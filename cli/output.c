@@ -101,7 +101,15 @@ void output_open(output *sink, const char *path) {
 }
 
 bool output_replaces(const output *sink, const struct stat *file) {
-    return sink->target_exists && sink->old.st_dev == file->st_dev && sink->old.st_ino == file->st_ino;
+    return sink->target_exists && is_same_file(file, &sink->old);
+}
+
+bool output_writes_to(const output *sink, const char *path) {
+    struct stat file, written = sink->old;
+    if (!path || (sink->target[0] ? !sink->target_exists : fstat(sink->descriptor, &written) != 0))
+        return false;
+    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0 &&
+           is_same_file(&file, &written);
 }
 
 /* Done as late as this because a driver may install handlers of its own. */

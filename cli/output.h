@@ -29,7 +29,14 @@ bool output_start_draft(output *sink, const struct stat *model);
 /* As output_find, for a name that the user did not give: a link or a device there is replaced, not written through. */
 bool output_find_in_place(output *sink, const char *path);
 
+static inline bool is_same_file(const struct stat *one, const struct stat *other) {
+    return S_ISREG(one->st_mode) && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
 bool output_replaces(const output *sink, const struct stat *file);
+
+/* Whether the output would replace the file at `path`, or add to it. "-" is standard input, and NULL is no file. */
+bool output_writes_to(const output *sink, const char *path);
 
 /* If the reader has gone away, exits quietly with 0. */
 void output_write(output *sink, const void *bytes, size_t size);

@@ -20,25 +20,12 @@ static void choose_engine(pack_job *job) {
     job->piece_bytes = is_large ? DEVICE_PIECE_BYTES : threads * THREAD_PIECE_BYTES;
 }
 
-static bool is_same_file(const struct stat *one, const struct stat *other) {
-    return S_ISREG(one->st_mode) && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
-}
-
-/* Whether the output would replace the file at `path`, or feed it. */
-static bool writes_to(const output *sink, const char *path) {
-    struct stat file, written = sink->old;
-    if (!path || (sink->target[0] ? !sink->target_exists : fstat(sink->descriptor, &written) != 0))
-        return false;
-    return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0 &&
-           is_same_file(&file, &written);
-}
-
 static bool may_write(const pack_job *job, char **paths, size_t path_count) {
     const pack_request *request = &job->request;
     const output *sink = &job->sink;
-    bool is_input = writes_to(sink, request->dictionary_path);
+    bool is_input = output_writes_to(sink, request->dictionary_path);
     for (size_t i = 0; i < path_count && !is_input; i++)
-        is_input = writes_to(sink, paths[i]);
+        is_input = output_writes_to(sink, paths[i]);
     if (is_input)
         notice("%s is also an input; give the output another name", sink->name);
     else if (sink->target_exists && !request->force)

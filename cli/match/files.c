@@ -8,6 +8,7 @@
 
 #include "buffer.h"
 #include "messages.h"
+#include "output.h"
 
 typedef struct file_walk {
     const match_request *request;
@@ -34,8 +35,7 @@ static void set_path(file_walk *walk, size_t kept, const char *name) {
 
 /* Such a search would find its own output, and never end. */
 static bool feeds_itself(const file_walk *walk, const struct stat *file) {
-    return prints_text(walk->request->report) && walk->request->max_lines > 1 && S_ISREG(file->st_mode) &&
-           file->st_dev == walk->output.st_dev && file->st_ino == walk->output.st_ino;
+    return prints_text(walk->request->report) && walk->request->max_lines > 1 && is_same_file(file, &walk->output);
 }
 
 static void visit_folder(file_walk *walk, int descriptor);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "input.h"
 #include "messages.h"
@@ -112,11 +113,12 @@ word_list load_words(const match_request *request) {
     return words;
 }
 
-static void protect_lists(const match_request *request, const output *sink) {
-    struct stat file;
+static void check_output(const match_request *request, const output *sink) {
     for (const word_argument *list = request->words; list < request->words + request->word_count; list++)
-        if (list->is_path && stat(list->value, &file) == 0 && output_replaces(sink, &file))
-            fail("--save would replace its own input %s; give it another name", list->value);
+        if (list->is_path && output_writes_to(sink, list->value))
+            fail("%s is also a list of words; give --save another name", sink->name);
+    if (isatty(sink->descriptor))
+        fail("a dictionary is binary data, which is not written to a terminal; give --save a file's name");
 }
 
 void save_words(const word_list *words, const match_request *request) {
@@ -128,7 +130,7 @@ void save_words(const word_list *words, const match_request *request) {
     require_ok(cleat_matcher_save(words->matcher, buffer_room(&saved, bytes), bytes, &saved.size));
     output sink;
     output_open(&sink, request->save_path);
-    protect_lists(request, &sink);
+    check_output(request, &sink);
     output_write(&sink, saved.bytes, saved.size);
     output_commit(&sink);
     buffer_free(&saved);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import os
 import unittest
 
 from command import CommandTest
@@ -93,7 +94,15 @@ class Dictionaries(CommandTest):
 
     def test_saving_over_the_list_is_refused(self) -> None:
         self.assert_refused(self.cleat("match", "-f", self.write("words", b"a\n"), "--save", "words"), "words")
+        for arguments in ["-f - --save words <words", "-f words --save - >>words"]:
+            self.assert_refused(self.shell(f'"$0" match {arguments}'), "also a list")
         self.assertEqual(self.read("words"), b"a\n")
+
+    def test_a_dictionary_is_not_written_to_a_terminal(self) -> None:
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        self.assert_refused(self.shell(f'"$0" match -e a --save - >{os.ttyname(terminal)}'), "terminal")
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ class Usage(CommandTest):
             ("", "--help"),
             ("shuffle", "shuffle"),
             ("sort --fast", "--fast"),
+            ("sort --t=1", "more than one"),
             ("sort -rz", "-z"),
             ("sort -o", "needs a value"),
             ("sort --unique=1", "takes no value"),
