@@ -8,10 +8,10 @@
 #include <cleat/codec_buffer.h>
 
 #include "base/arithmetic.h"
+#include "runtime/calls.h"
 #include "runtime/driver.h"
 #include "runtime/engine.h"
 #include "runtime/require.h"
-#include "text/calls.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/packed_file.h"
 #include "text/codec/writer.h"

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "runtime/calls.h"
 #include "runtime/cost.h"
 #include "runtime/trust.h"
-#include "text/calls.h"
 #include "text/codec/device/device_codec.h"
 #include "text/codec/host/host_codec.h"
 

@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "text/calls.h"
+#include "runtime/calls.h"
 #include "text/codec/checksum.h"
 
 enum { COUNT_BYTES = 4 };

@@ -5,8 +5,8 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "runtime/calls.h"
 #include "runtime/engine.h"
-#include "text/calls.h"
 #include "text/codec/backend.h"
 #include "text/codec/writer.h"
 

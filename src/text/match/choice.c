@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "runtime/calls.h"
 #include "runtime/cost.h"
 #include "runtime/trust.h"
-#include "text/calls.h"
 #include "text/match/device/device_match.h"
 #include "text/match/device/resident.h"
 #include "text/match/search.h"

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "text/calls.h"
+#include "runtime/calls.h"
 
 enum { VERSION = 1, MAGIC_BYTES = 8, FIELD_BYTES = 4, CHECKSUM_BYTES = 8 };
 enum { VERSION_AT = 8, FLAGS_AT = 12, COUNT_AT = 16, TOTAL_BYTES_AT = 20, HEADER_BYTES = 24 };

@@ -4,7 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "base/memory.h"
-#include "text/calls.h"
+#include "runtime/calls.h"
 #include "text/match/search.h"
 
 struct cleat_match_stream {

@@ -1,6 +1,6 @@
-/* The checks that the calls of the matcher and the codec share. */
-#ifndef CLEAT_TEXT_CALLS_H
-#define CLEAT_TEXT_CALLS_H
+/* What the fronts of the matcher and the codec share: the checks of saving, of streams and of self-tests. */
+#ifndef CLEAT_RUNTIME_CALLS_H
+#define CLEAT_RUNTIME_CALLS_H
 
 #include <stddef.h>
 
