@@ -28,15 +28,15 @@ CLEAT_API cleat_status cleat_scan(void *out, const void *in, size_t count, cleat
 CLEAT_API cleat_status cleat_reduce(void *result, const void *in, size_t count, cleat_type type,
                                     cleat_operation operation);
 
-/* The same for buffers, on the engine's queue. `out_at` and `in_at` count elements, and `result_at` counts results.
- * The work starts after the `wait` events. `done`, unless NULL, receives an event that the caller releases; it is NULL
- * if the call fails. Neither call waits for the device, so `wait` may hold an unset user event.
- * After a failure on the device the output is undefined, and `done` carries the error. */
-CLEAT_API cleat_status cleat_scan_buffer(cleat_engine *engine, cl_mem out, size_t out_at, cl_mem in, size_t in_at,
-                                         size_t count, cleat_type type, cleat_operation operation, unsigned flags,
-                                         cl_uint wait_count, const cl_event *wait, cl_event *done);
-CLEAT_API cleat_status cleat_reduce_buffer(cleat_engine *engine, cl_mem result, size_t result_at, cl_mem in,
-                                           size_t in_at, size_t count, cleat_type type, cleat_operation operation,
+/* The same for buffers, on the engine's queue. `out_offset` and `in_offset` count elements, and `result_offset` counts
+ * results. The work starts after the `wait` events. `done`, unless NULL, receives an event that the caller releases; it
+ * is NULL if the call fails. Neither call waits for the device, so `wait` may hold an unset user event. After a failure
+ * on the device the output is undefined, and `done` carries the error. */
+CLEAT_API cleat_status cleat_scan_buffer(cleat_engine *engine, cl_mem out, size_t out_offset, cl_mem in,
+                                         size_t in_offset, size_t count, cleat_type type, cleat_operation operation,
+                                         unsigned flags, cl_uint wait_count, const cl_event *wait, cl_event *done);
+CLEAT_API cleat_status cleat_reduce_buffer(cleat_engine *engine, cl_mem result, size_t result_offset, cl_mem in,
+                                           size_t in_offset, size_t count, cleat_type type, cleat_operation operation,
                                            cl_uint wait_count, const cl_event *wait, cl_event *done);
 
 #endif

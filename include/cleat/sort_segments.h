@@ -22,14 +22,15 @@ CLEAT_API cleat_status cleat_sort_segments_accessor(cleat_engine *engine, const 
                                                     cleat_type offset_type, unsigned flags);
 
 /* The same for buffers, enqueued as cleat_sort_buffer is: it never waits for the device. The `count` keys start at
- * element `keys_at`, and offsets count from there; the offsets themselves start at element `offsets_at`.
+ * element `key_offset`, and offsets count from there; the offsets themselves start at element `offsets_offset`.
  *
  * Only the device sees the offsets, so it checks them all before it moves a key, and if one is bad it moves none.
  * `verdict`, unless NULL, is a buffer whose first 8 bytes receive a uint64_t: 0 if the keys were sorted, else 1 + the
  * index of the first bad offset. `done` completes normally either way. */
-CLEAT_API cleat_status cleat_sort_segments_buffer(cleat_engine *engine, cl_mem keys, size_t keys_at, size_t count,
-                                                  cleat_type type, cl_mem offsets, size_t offsets_at, size_t segments,
-                                                  cleat_type offset_type, unsigned flags, cl_mem verdict,
-                                                  cl_uint wait_count, const cl_event *wait, cl_event *done);
+CLEAT_API cleat_status cleat_sort_segments_buffer(cleat_engine *engine, cl_mem keys, size_t key_offset, size_t count,
+                                                  cleat_type type, cl_mem offsets, size_t offsets_offset,
+                                                  size_t segments, cleat_type offset_type, unsigned flags,
+                                                  cl_mem verdict, cl_uint wait_count, const cl_event *wait,
+                                                  cl_event *done);
 
 #endif

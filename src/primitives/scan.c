@@ -64,8 +64,8 @@ cleat_status cleat_reduce(void *result, const void *in, size_t count, cleat_type
 static cleat_status check_buffers(const cleat_device *device, cleat_scan_buffers buffers, cleat_scan_request request,
                                   bool reducing) {
     size_t element_bytes = cleat_type_size(request.type);
-    cleat_buffer_range in = {buffers.in, buffers.in_at, request.count, element_bytes};
-    cleat_buffer_range out = {buffers.out, buffers.out_at, reducing ? 1 : request.count,
+    cleat_buffer_range in = {buffers.in, buffers.in_offset, request.count, element_bytes};
+    cleat_buffer_range out = {buffers.out, buffers.out_offset, reducing ? 1 : request.count,
                               reducing ? cleat_result_bytes(request.type, request.operation) : element_bytes};
     cleat_status status = cleat_require_buffer(device, "inputs", in, CL_MEM_READ_ONLY);
     if (status == CLEAT_OK)
@@ -95,20 +95,20 @@ static cleat_status enqueue(cleat_engine *engine, cleat_status status, cleat_sca
     return cleat_chain_hand_over(&chain, status, reducing ? "enqueue the reduction" : "enqueue the scan", done);
 }
 
-cleat_status cleat_scan_buffer(cleat_engine *engine, cl_mem out, size_t out_at, cl_mem in, size_t in_at, size_t count,
-                               cleat_type type, cleat_operation operation, unsigned flags, cl_uint wait_count,
-                               const cl_event *wait, cl_event *done) {
+cleat_status cleat_scan_buffer(cleat_engine *engine, cl_mem out, size_t out_offset, cl_mem in, size_t in_offset,
+                               size_t count, cleat_type type, cleat_operation operation, unsigned flags,
+                               cl_uint wait_count, const cl_event *wait, cl_event *done) {
     cleat_scan_request request = {0};
     cleat_status status = make_request(count, type, operation, flags, &request);
-    return enqueue(engine, status, (cleat_scan_buffers){out, in, out_at, in_at}, request, false, wait_count, wait,
-                   done);
+    return enqueue(engine, status, (cleat_scan_buffers){out, in, out_offset, in_offset}, request, false, wait_count,
+                   wait, done);
 }
 
-cleat_status cleat_reduce_buffer(cleat_engine *engine, cl_mem result, size_t result_at, cl_mem in, size_t in_at,
+cleat_status cleat_reduce_buffer(cleat_engine *engine, cl_mem result, size_t result_offset, cl_mem in, size_t in_offset,
                                  size_t count, cleat_type type, cleat_operation operation, cl_uint wait_count,
                                  const cl_event *wait, cl_event *done) {
     cleat_scan_request request = {0};
     cleat_status status = make_request(count, type, operation, 0, &request);
-    return enqueue(engine, status, (cleat_scan_buffers){result, in, result_at, in_at}, request, true, wait_count, wait,
-                   done);
+    return enqueue(engine, status, (cleat_scan_buffers){result, in, result_offset, in_offset}, request, true,
+                   wait_count, wait, done);
 }

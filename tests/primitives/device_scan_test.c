@@ -32,25 +32,26 @@ static void read_padded(cl_mem buffer, size_t at, size_t bytes, unsigned char *c
         assert_int_equal(copy[i < at ? i : i + bytes], MARGIN_FILL);
 }
 
-/* Gives the scan's output, followed by the reduction's 8 bytes. `out_at` is SIZE_MAX for a scan in place. */
-static void *scan_and_reduce(scan_case test, const void *elements, size_t in_at, size_t out_at) {
+/* Gives the scan's output, followed by the reduction's 8 bytes. `out_offset` is SIZE_MAX for a scan in place. */
+static void *scan_and_reduce(scan_case test, const void *elements, size_t in_offset, size_t out_offset) {
     size_t size = cleat_type_size(test.type), bytes = test.count * size;
     size_t result_bytes = test.operation == CLEAT_SUM ? 8 : size;
     unsigned char *in_copy, *out_copy, *result_copy, *both = calloc(bytes + 16, 1);
-    cl_mem in = padded_buffer(elements, in_at * size, bytes, &in_copy);
+    cl_mem in = padded_buffer(elements, in_offset * size, bytes, &in_copy);
     cl_mem result = padded_buffer(NULL, 3 * result_bytes, result_bytes, &result_copy);
-    assert_ok(cleat_reduce_buffer(engine, result, 3, in, in_at, test.count, test.type, test.operation, 0, NULL, NULL));
+    assert_ok(
+        cleat_reduce_buffer(engine, result, 3, in, in_offset, test.count, test.type, test.operation, 0, NULL, NULL));
     read_padded(result, 3 * result_bytes, result_bytes, result_copy);
     assert_reduced(test, elements, result_copy + 3 * result_bytes);
     memcpy(both + bytes, result_copy + 3 * result_bytes, result_bytes);
 
-    bool in_place = out_at == SIZE_MAX;
-    out_at = in_place ? in_at : out_at;
-    cl_mem out = padded_buffer(NULL, out_at * size, bytes, &out_copy);
-    assert_ok(cleat_scan_buffer(engine, in_place ? in : out, out_at, in, in_at, test.count, test.type, test.operation,
-                                test.flags, 0, NULL, NULL));
-    read_padded(in_place ? in : out, out_at * size, bytes, out_copy);
-    assert_scanned(test, elements, memcpy(both, out_copy + out_at * size, bytes));
+    bool in_place = out_offset == SIZE_MAX;
+    out_offset = in_place ? in_offset : out_offset;
+    cl_mem out = padded_buffer(NULL, out_offset * size, bytes, &out_copy);
+    assert_ok(cleat_scan_buffer(engine, in_place ? in : out, out_offset, in, in_offset, test.count, test.type,
+                                test.operation, test.flags, 0, NULL, NULL));
+    read_padded(in_place ? in : out, out_offset * size, bytes, out_copy);
+    assert_scanned(test, elements, memcpy(both, out_copy + out_offset * size, bytes));
 
     cleat_buffer_release(in);
     cleat_buffer_release(out);

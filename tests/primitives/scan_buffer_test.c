@@ -42,8 +42,9 @@ TEST(each_call_follows_its_wait_list) {
     free(input);
 }
 
-static cleat_status scan_floats(cl_mem out, size_t out_at, cl_mem in, size_t in_at, size_t count, cl_event *done) {
-    return cleat_scan_buffer(opened, out, out_at, in, in_at, count, CLEAT_F32, CLEAT_SUM, 0, 0, NULL, done);
+static cleat_status scan_floats(cl_mem out, size_t out_offset, cl_mem in, size_t in_offset, size_t count,
+                                cl_event *done) {
+    return cleat_scan_buffer(opened, out, out_offset, in, in_offset, count, CLEAT_F32, CLEAT_SUM, 0, 0, NULL, done);
 }
 
 TEST(bad_buffers_are_refused_and_left_alone) {

@@ -7,7 +7,7 @@
 
 typedef struct cleat_scan_buffers {
     cl_mem out, in;
-    size_t out_at, in_at; /* in elements; for a reduction, `out_at` counts results */
+    size_t out_offset, in_offset; /* in elements; for a reduction, `out_offset` counts results */
 } cleat_scan_buffers;
 
 /* Each adds at least one command to the chain, and never waits. A command that is refused shows in the chain. */

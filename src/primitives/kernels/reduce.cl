@@ -37,7 +37,7 @@ INLINE value total_of_ranges(scan_call call, local prefix_space *space, global u
 SCAN_KERNEL(total_ranges) {
     local prefix_space space;
     ulong start = get_group_id(0) * call.part_elements;
-    value mine = item_share(call, in + call.in_at + start, min(call.part_elements, call.count - start));
+    value mine = item_share(call, in + call.in_offset + start, min(call.part_elements, call.count - start));
     value total = group_prefix(call, &space, mine).total;
     if (ITEM == 0 && call.count)
         TOTALS[get_group_id(0)] = total;
@@ -47,5 +47,5 @@ SCAN_KERNEL(write_result) {
     local prefix_space space;
     value total = total_of_ranges(call, &space, work, call.parts);
     if (ITEM == 0 && call.reducing)
-        ((global result *)out)[call.out_at] = result_of(call, total);
+        ((global result *)out)[call.out_offset] = result_of(call, total);
 }

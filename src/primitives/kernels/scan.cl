@@ -22,7 +22,7 @@ INLINE uint tile_count(scan_call call, ulong start) {
 
 /* Brings in the tile at `start`, and combines the items' runs. */
 INLINE prefix load_tile(scan_call call, local tile_space *tile, global const element *in, ulong start) {
-    global const element *from = in + call.in_at + start;
+    global const element *from = in + call.in_offset + start;
     uint count = tile_count(call, start);
     if (count == TILE_ELEMENTS && is_vector_aligned(from)) {
         uint4 vectors[ITEM_VECTORS];
@@ -66,7 +66,7 @@ INLINE void store_tile(scan_call call, local tile_space *tile, value running, gl
         run[i] = each.whole;
     }
     local_barrier();
-    global element *to = out + call.out_at + start;
+    global element *to = out + call.out_offset + start;
     uint count = tile_count(call, start);
     if (count == TILE_ELEMENTS && is_vector_aligned(to)) {
         UNROLL for (uint i = 0; i < ITEM_VECTORS; i++) {

@@ -23,10 +23,10 @@ typedef unsigned long long scan_u64;
 
 /* The last argument of every kernel. With all of it zero, a kernel touches no memory. */
 typedef struct scan_call {
-    scan_u64 out_at, in_at, count; /* in elements */
-    scan_u64 part_elements;        /* of a group's range, or of a tile in a single pass */
-    scan_u64 identity;             /* the element that changes no result */
-    scan_u64 flip;                 /* the sign of signed elements; for a maximum, every other bit instead */
+    scan_u64 out_offset, in_offset, count; /* in elements */
+    scan_u64 part_elements;                /* of a group's range, or of a tile in a single pass */
+    scan_u64 identity;                     /* the element that changes no result */
+    scan_u64 flip;                         /* the sign of signed elements; for a maximum, every other bit instead */
     unsigned parts, nodes;
     unsigned exclusive, reducing;
 } scan_call;

@@ -39,9 +39,7 @@ SORT_KERNEL(sort_short) {
     place_guard(&tile);
     key rows[BLOCK_KEYS];
     load_rows(keys + call.offset, count, rows);
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        rows[i] = in_row(i, count) ? encode(call.coding, rows[i]) : KEY_MAX;
-    }
+    encode_and_pad(call.coding, count, rows);
     sort_tile_keys(&tile, rows, count, prepare_tile(&tile, rows, count));
     write_tile(&tile, count, call.coding, keys + call.offset);
     local_barrier();

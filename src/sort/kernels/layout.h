@@ -70,7 +70,8 @@ typedef struct sort_segment {
     sort_u32 bins, first_tile, tiles;
     sort_u32 search_reach; /* 0 if the bins are of equal width; else the search's span, a power of two */
     sort_u32 logarithmic;  /* the search's cells widen from `low` on */
-    sort_u32 all_equal, unused;
+    sort_u32 all_equal;    /* so that scatter_keys leaves them where they are */
+    sort_u32 unused;       /* pads it alike for every compiler */
 } sort_segment;
 
 /* A group's share of a segment: those of the keys from `origin` on that lie in [begin, begin + count). */

@@ -1,20 +1,5 @@
 /* Merges sorted runs in global memory, a tile of output at a time, between the keys and the scratch. */
 
-/* How many of the first `rank` keys of the merge come from the left run. */
-INLINE ulong left_share(sort_coding coding, global const stored *left, ulong left_count, ulong right_count,
-                        ulong rank) {
-    global const stored *right = left + left_count;
-    ulong least = sub_sat(rank, right_count);
-    for (ulong most = min(rank, left_count); least < most;) {
-        ulong taken = (least + most) / 2;
-        if (encode(coding, left[taken]) <= encode(coding, right[rank - 1 - taken]))
-            least = taken + 1;
-        else
-            most = taken;
-    }
-    return least;
-}
-
 /* Two neighbouring runs. */
 typedef struct run_pair {
     ulong begin, left_count, right_count;
@@ -28,30 +13,15 @@ INLINE run_pair pair_around(ulong place, ulong count, ulong run) {
 }
 
 /* Writes the tile at `start` of the pair's merge, which takes the left run's keys in [left_at, left_end). */
-INLINE void merge_tile(local tile_space *tile, sort_coding coding, global const stored *from, global stored *to,
+INLINE void merge_part(local tile_space *tile, sort_coding coding, global const stored *from, global stored *to,
                        run_pair pair, ulong start, ulong left_at, ulong left_end) {
     ulong rank = start - pair.begin;
     ulong remaining = pair.left_count + pair.right_count - rank;
     uint total = (uint)min((ulong)TILE_KEYS, remaining);
     uint lefts = (uint)((remaining > TILE_KEYS ? left_end : pair.left_count) - left_at);
     global const stored *left = from + pair.begin + left_at;
-    global const stored *right = from + pair.begin + pair.left_count + (rank - left_at) - lefts;
-
-    key block[BLOCK_KEYS];
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        block[i] = in_row(i, total) ? (in_row(i, lefts) ? left : right)[ROW_INDEX(i)] : 0;
-    }
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        *ROW_KEY(tile, i) = encode(coding, block[i]);
-    }
-    local_barrier();
-    if (ITEM * BLOCK_KEYS < total)
-        merge_block(tile, 0, lefts, total, ITEM * BLOCK_KEYS, block);
-    local_barrier();
-    store_block(tile, ITEM * BLOCK_KEYS, block);
-    local_barrier();
-    write_tile(tile, total, coding, to + start);
-    local_barrier();
+    global const stored *right = from + pair.begin + pair.left_count + (rank - left_at);
+    merge_tile(tile, coding, left, right, lefts, total, to + start);
 }
 
 #define SEARCHED_TILES SORT_SEARCHED_TILES
@@ -69,13 +39,13 @@ INLINE void merge_tiles(local merge_space *space, sort_coding coding, global con
         ulong start = min(first + i * TILE_KEYS, count - 1);
         run_pair pair = pair_around(start, count, run);
         space->left_shares[i] =
-            left_share(coding, from + pair.begin, pair.left_count, pair.right_count, start - pair.begin);
+            next_left(coding, from + pair.begin, 0, pair.left_count, pair.right_count, start - pair.begin);
     }
     local_barrier();
     uint tiles = (uint)min((ulong)SEARCHED_TILES, (count - first + TILE_KEYS - 1) / TILE_KEYS);
     for (uint i = 0; i < tiles; i++) {
         ulong start = first + i * TILE_KEYS;
-        merge_tile(&space->tile, coding, from, to, pair_around(start, count, run), start, space->left_shares[i],
+        merge_part(&space->tile, coding, from, to, pair_around(start, count, run), start, space->left_shares[i],
                    space->left_shares[i + 1]);
     }
 }

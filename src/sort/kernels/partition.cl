@@ -1,11 +1,9 @@
 /* One level of an unstable partition, for every segment at once: aim_level (past the first), count_keys, plan_bins
  * and scatter_keys. Even levels move keys to the scratch, and odd ones back. No group waits for another.
- * -DITEM_KEYS=n: keys of a tile for each item
- * -DMAX_BINS=n -DCELLS=n */
+ * -DITEM_KEYS=n: keys of a tile for each item */
 
 #define TILE_KEYS  (GROUP_ITEMS * ITEM_KEYS)
 #define BATCH_KEYS SORT_BATCH_KEYS
-#define ITEM_BINS  ((MAX_BINS + GROUP_ITEMS - 1) / GROUP_ITEMS)
 
 /* Tiles start at multiples of LANES, so that a row of loads covers whole cache lines. */
 INLINE uint tiles_of(uint begin, uint count) {

@@ -97,9 +97,9 @@ INLINE bucket bucket_at(local const uint *starts, global uchar *work, sort_call 
 }
 
 INLINE void add_segment(global uchar *work, sort_call call, bucket large, bool skewed) {
-    /* The second level counts on even keys. A bin that outlasts it has shown that its keys are not.
-     * Nor can a last level rely on it, if the sample was skewed. And with a bin for each value, no key needs sorting at
-     * all. */
+    /* The second level counts on even keys, and takes only the bins that those need. It takes all that there can be if
+     * it is the last and the sample was skewed, or if that gives each value its own, so that no key needs sorting.
+     * So do later levels: a bin that outlasts the second has shown that its keys are not even. */
     uint level = call.level + 1;
     uint bins = MAX_BINS - 1;
     if (level == 1 && !(skewed && call.levels == 2) && large.range.high - large.range.low >= MAX_BINS)
@@ -107,18 +107,14 @@ INLINE void add_segment(global uchar *work, sort_call call, bucket large, bool s
     uint tiles = tiles_of(large.begin + gap_at(level, large.gap), large.count);
     uint first_tile = atomic_add(&STATE->tiles[level], tiles);
     global sort_segment *segments = LEVEL_LIST(sort_segment, segments, level);
-    segments[atomic_inc(&STATE->segments[level])] = (sort_segment){large.range.low,
-                                                                   large.range.high,
-                                                                   large.begin,
-                                                                   large.count,
-                                                                   large.gap,
-                                                                   bins,
-                                                                   first_tile,
-                                                                   tiles,
-                                                                   0,
-                                                                   false,
-                                                                   false,
-                                                                   0};
+    segments[atomic_inc(&STATE->segments[level])] = (sort_segment){.low = large.range.low,
+                                                                   .high = large.range.high,
+                                                                   .begin = large.begin,
+                                                                   .count = large.count,
+                                                                   .gap = large.gap,
+                                                                   .bins = bins,
+                                                                   .first_tile = first_tile,
+                                                                   .tiles = tiles};
 }
 
 INLINE void add_bucket(local plan_space *space, global uchar *work, sort_call call, bucket found, bool in_scratch,

@@ -3,10 +3,9 @@
  * If bins of equal width would be about equally full, it takes those. Otherwise the sample's quantiles become
  * splitters, and a value that fills a quantile gets a bin of its own. A table of cells, equal or widening, says where
  * among the splitters a key's search starts. Either way no bin of mixed keys is much above its share, whatever the
- * input. -DMAX_BINS=n -DCELLS=n */
+ * input. */
 
 #define SAMPLES_PER_BIN 32
-#define ITEM_BINS       ((MAX_BINS + GROUP_ITEMS - 1) / GROUP_ITEMS)
 
 typedef struct sample_space {
     tile_space tile;
@@ -22,9 +21,7 @@ INLINE void draw_sample(local sample_space *space, global const stored *keys, so
         uint index = ROW_INDEX(i) * stride + mul_hi(scramble(ROW_INDEX(i) + call.seed), stride);
         rows[i] = in_row(i, samples) ? keys[index] : 0;
     }
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        rows[i] = in_row(i, samples) ? encode(call.coding, rows[i]) : KEY_MAX;
-    }
+    encode_and_pad(call.coding, samples, rows);
     bool disordered = false;
     UNROLL for (uint i = 1; i < BLOCK_KEYS; i++) {
         disordered |= rows[i - 1] > rows[i];
@@ -114,11 +111,13 @@ SORT_KERNEL(sample_keys) {
         *counter_of(work, call, 0, 0, bin) = 0;
     list_splitters(&space, samples, bins, range, LIST(key, splitters));
 
-    sort_segment whole = {range.low, range.high, 0, (uint)call.count, 0, bins, 0, call.first_tiles, 0, false, false, 0};
+    sort_segment whole = {
+        .low = range.low, .high = range.high, .count = (uint)call.count, .bins = bins, .tiles = call.first_tiles};
     plan_search(&space, LIST(ushort, cells), &whole);
     if (ITEM == 0) {
         *LEVEL_LIST(sort_segment, segments, 0) = whole;
-        *STATE = (sort_state){{1}, {call.first_tiles}, 0, 0, false, call.stride && !space.disordered, false};
+        *STATE = (sort_state){
+            .segments = {1}, .tiles = {call.first_tiles}, .seems_sorted = call.stride && !space.disordered};
     }
     local_barrier();
 }

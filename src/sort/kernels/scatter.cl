@@ -118,6 +118,7 @@ SORT_KERNEL(scatter_keys) {
         space.overflowed = false;
     local_barrier();
 
+    /* After a trial that held, the keys are in their bins already. */
     uint tiles = !call.on_trial && trial_held(work, call) ? 0 : level_tiles(work, call);
     for (uint index = get_group_id(0); index < tiles; index += get_num_groups(0)) {
         sort_tile tile = tile_at(work, call, index);

@@ -106,11 +106,15 @@ INLINE void merge_16(key *block) {
     }
 }
 
+INLINE void sort_4(key *block) {
+    order(block, 0, 1);
+    order(block, 2, 3);
+    merge_4(block, 1);
+}
+
 INLINE void sort_16(key *block) {
     UNROLL for (uint i = 0; i < 16; i += 4) {
-        order(block, i, i + 1);
-        order(block, i + 2, i + 3);
-        merge_4(block + i, 1);
+        sort_4(block + i);
     }
     merge_8(block, 1);
     merge_8(block + 8, 1);
@@ -229,6 +233,12 @@ INLINE void place_guard(local tile_space *tile) {
         tile->keys[SLOT(i)] = KEY_MAX;
 }
 
+INLINE void encode_and_pad(sort_coding coding, uint count, key *rows) {
+    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
+        rows[i] = in_row(i, count) ? encode(coding, rows[i]) : KEY_MAX;
+    }
+}
+
 /* Clears the counters, and finds the extent of the first `count` keys in `rows`; the rest must be KEY_MAX.
  * A barrier must have passed since the tile was last used. */
 INLINE extent prepare_tile(local tile_space *tile, const key *rows, uint count) {
@@ -266,8 +276,7 @@ INLINE void store_rows(const key *rows, uint count, global stored *to) {
     }
 }
 
-INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, global stored *to) {
-    key rows[BLOCK_KEYS];
+INLINE void decode_rows(local tile_space *tile, sort_coding coding, key *rows) {
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
         rows[i] = *ROW_KEY(tile, i);
     }
@@ -276,5 +285,10 @@ INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, g
             rows[i] = decode(coding, rows[i]);
         }
     }
+}
+
+INLINE void write_tile(local tile_space *tile, uint count, sort_coding coding, global stored *to) {
+    key rows[BLOCK_KEYS];
+    decode_rows(tile, coding, rows);
     store_rows(rows, count, to);
 }

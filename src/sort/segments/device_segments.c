@@ -69,8 +69,8 @@ static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) 
                                         "sort_pieces", "merge_pieces",  NULL};
     const segments_tuning *tuning = &sort->tuning;
     char options[256];
-    int length = snprintf(options, sizeof options, "-DKEY_BITS=%zu -DMAX_BINS=0 -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d",
-                          8 * key_bytes, tuning->shuffle_items, tuning->warp_ptx);
+    int length = snprintf(options, sizeof options, "-DKEY_BITS=%zu -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d", 8 * key_bytes,
+                          tuning->shuffle_items, tuning->warp_ptx);
     if (tuning->registers)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_sort_segments_source,
@@ -145,9 +145,9 @@ cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_
                    .chain = cleat_chain_start(device, queue, wait_count, wait),
                    .buffers = {[KEYS] = buffers.keys, [OFFSETS] = buffers.offsets, [VERDICT] = buffers.verdict},
                    .call = {.coding = cleat_sort_coding(request.keys.type, request.keys.descending),
-                            .keys_at = buffers.keys_at,
+                            .key_offset = buffers.key_offset,
                             .count = request.keys.count,
-                            .offsets_at = buffers.offsets_at,
+                            .offsets_offset = buffers.offsets_offset,
                             .segments = request.segments,
                             .offset_bytes = (sort_u32)cleat_type_size(request.offset_type),
                             .offsets_are_signed = request.offset_type == CLEAT_I32,

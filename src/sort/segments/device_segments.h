@@ -7,7 +7,7 @@
 /* As in cleat_sort_segments_buffer. */
 typedef struct cleat_segments_buffers {
     cl_mem keys, offsets, verdict;
-    size_t keys_at, offsets_at;
+    size_t key_offset, offsets_offset;
 } cleat_segments_buffers;
 
 /* Enqueues the sort, and never waits. `queue` is one of the device's. `done` is written only on success. */

@@ -158,11 +158,11 @@ static cleat_status check_buffers(const cleat_device *device, cleat_segments_buf
         bool is_used;
     } parts[] = {
         {"keys",
-         {buffers.keys, buffers.keys_at, request.keys.count, cleat_type_size(request.keys.type)},
+         {buffers.keys, buffers.key_offset, request.keys.count, cleat_type_size(request.keys.type)},
          CL_MEM_READ_WRITE,
          true},
         {"offsets",
-         {buffers.offsets, buffers.offsets_at, request.segments + 1, cleat_type_size(request.offset_type)},
+         {buffers.offsets, buffers.offsets_offset, request.segments + 1, cleat_type_size(request.offset_type)},
          CL_MEM_READ_ONLY,
          request.segments > 0},
         {"verdict bytes", {buffers.verdict, 0, sizeof(uint64_t), 1}, CL_MEM_WRITE_ONLY, buffers.verdict != NULL},
@@ -179,13 +179,13 @@ static cleat_status check_buffers(const cleat_device *device, cleat_segments_buf
     return status;
 }
 
-cleat_status cleat_sort_segments_buffer(cleat_engine *engine, cl_mem keys, size_t keys_at, size_t count,
-                                        cleat_type type, cl_mem offsets, size_t offsets_at, size_t segments,
+cleat_status cleat_sort_segments_buffer(cleat_engine *engine, cl_mem keys, size_t key_offset, size_t count,
+                                        cleat_type type, cl_mem offsets, size_t offsets_offset, size_t segments,
                                         cleat_type offset_type, unsigned flags, cl_mem verdict, cl_uint wait_count,
                                         const cl_event *wait, cl_event *done) {
     /* `done` may point into `wait`, so it is written last. */
     cl_event event = NULL;
-    cleat_segments_buffers buffers = {keys, segments ? offsets : NULL, verdict, keys_at, offsets_at};
+    cleat_segments_buffers buffers = {keys, segments ? offsets : NULL, verdict, key_offset, offsets_offset};
     cleat_segments_request request;
     cleat_device *device = NULL;
     cleat_status status = make_request(count, type, segments, offset_type, flags, &request);

@@ -37,11 +37,11 @@ TEST(the_sort_and_its_offsets_follow_the_wait_list) {
     assert_memory_equal(&output, &input, sizeof input);
 }
 
-static cleat_status sort_parts(cl_mem data, size_t keys_at, size_t count, cl_mem offsets, size_t offsets_at,
+static cleat_status sort_parts(cl_mem data, size_t key_offset, size_t count, cl_mem offsets, size_t offsets_offset,
                                cl_mem verdict) {
     cl_event done = (cl_event)data;
-    cleat_status status = cleat_sort_segments_buffer(opened, data, keys_at, count, CLEAT_F32, offsets, offsets_at,
-                                                     SEGMENTS, CLEAT_U32, 0, verdict, 0, NULL, &done);
+    cleat_status status = cleat_sort_segments_buffer(opened, data, key_offset, count, CLEAT_F32, offsets,
+                                                     offsets_offset, SEGMENTS, CLEAT_U32, 0, verdict, 0, NULL, &done);
     assert_null(done);
     return status;
 }

@@ -7,7 +7,7 @@
 /* Where a piece's segment lies when so many passes are left. */
 INLINE global stored *segment_before(uint passes, segments_piece piece, segments_call call, global stored *keys,
                                      global stored *scratch) {
-    return (passes % 2 ? scratch : keys + call.keys_at) + piece.begin;
+    return (passes % 2 ? scratch : keys + call.key_offset) + piece.begin;
 }
 
 INLINE ulong piece_start(segments_piece piece) {
@@ -18,17 +18,6 @@ INLINE uint piece_keys(segments_piece piece) {
     return (uint)min(piece.count - piece_start(piece), (ulong)TILE_KEYS);
 }
 
-/* The first `lefts` of `count` keys come from `left`, and the others from the same places of `right`. */
-INLINE void load_piece(sort_coding coding, global const stored *left, global const stored *right, uint lefts,
-                       uint count, key *rows) {
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        rows[i] = in_row(i, count) ? ((in_row(i, lefts) ? left : right) + ITEM)[i * GROUP_ITEMS] : 0;
-    }
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        rows[i] = in_row(i, count) ? encode(coding, rows[i]) : KEY_MAX;
-    }
-}
-
 SEGMENTS_KERNEL(sort_pieces) {
     local tile_space tile;
     place_guard(&tile);
@@ -36,10 +25,11 @@ SEGMENTS_KERNEL(sort_pieces) {
     for (uint index = get_group_id(0); index < pieces; index += get_num_groups(0)) {
         segments_piece piece = PIECES[index];
         uint count = piece_keys(piece);
-        global const stored *from = keys + call.keys_at + piece.begin + piece_start(piece);
+        global const stored *from = keys + call.key_offset + piece.begin + piece_start(piece);
         global stored *to = segment_before(piece.passes, piece, call, keys, scratch) + piece_start(piece);
         key rows[BLOCK_KEYS];
-        load_piece(call.coding, from, from, 0, count, rows);
+        load_runs(from, from, 0, count, rows);
+        encode_and_pad(call.coding, count, rows);
         sort_tile_keys(&tile, rows, count, prepare_tile(&tile, rows, count));
         write_tile(&tile, count, call.coding, to);
         local_barrier();
@@ -60,33 +50,13 @@ typedef struct merge_space {
 /* Where the merge of a segment's two runs from `begin` on stands when it is about to write the segment's key `rank`. */
 INLINE cut find_cut(sort_coding coding, global const stored *segment, ulong count, ulong begin, ulong run, ulong rank) {
     ulong middle = min(begin + run, count);
-    ulong least = max(begin, sub_sat(rank, min(run, count - middle)));
-    for (ulong most = min(rank, middle); least < most;) {
-        ulong taken = (least + most) / 2;
-        if (encode(coding, segment[taken]) <= encode(coding, segment[middle + rank - 1 - taken]))
-            least = taken + 1;
-        else
-            most = taken;
-    }
-    return (cut){segment + least, segment + middle + rank - least};
+    ulong left = next_left(coding, segment, begin, middle, min(run, count - middle), rank);
+    return (cut){segment + left, segment + middle + rank - left};
 }
 
 INLINE void merge_piece(local tile_space *tile, sort_coding coding, cut start, cut end, global stored *to) {
     uint lefts = (uint)(end.left - start.left);
-    uint count = lefts + (uint)(end.right - start.right);
-    key block[BLOCK_KEYS];
-    load_piece(coding, start.left, start.right - lefts, lefts, count, block);
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        *ROW_KEY(tile, i) = block[i];
-    }
-    local_barrier();
-    if (ITEM * BLOCK_KEYS < count)
-        merge_block(tile, 0, lefts, count, ITEM * BLOCK_KEYS, block);
-    local_barrier();
-    store_block(tile, ITEM * BLOCK_KEYS, block);
-    local_barrier();
-    write_tile(tile, count, coding, to);
-    local_barrier();
+    merge_tile(tile, coding, start.left, start.right, lefts, lefts + (uint)(end.right - start.right), to);
 }
 
 /* A pass has a share for each group of the launch: piece `first`, and those at that stride after it. */

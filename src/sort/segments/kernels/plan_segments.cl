@@ -33,8 +33,8 @@ typedef struct plan_space {
 /* A negative one comes out as more than any count. */
 INLINE ulong offset_of(segments_call call, global const uchar *offsets, ulong index) {
     if (call.offset_bytes == sizeof(ulong))
-        return ((global const ulong *)offsets)[call.offsets_at + index];
-    uint offset = ((global const uint *)offsets)[call.offsets_at + index];
+        return ((global const ulong *)offsets)[call.offsets_offset + index];
+    uint offset = ((global const uint *)offsets)[call.offsets_offset + index];
     return call.offsets_are_signed ? (ulong)(int)offset : offset;
 }
 

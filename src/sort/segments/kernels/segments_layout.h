@@ -8,13 +8,13 @@
 /* The last argument of every kernel. With all of it zero, a kernel touches no memory. */
 typedef struct segments_call {
     sort_coding coding;
-    sort_u64 keys_at, count, offsets_at, segments; /* in elements */
-    sort_u64 spans_at, jobs_at, pieces_at;         /* bytes into the work buffer, which starts with a segments_state */
+    sort_u64 key_offset, count, offsets_offset, segments; /* in elements */
+    sort_u64 spans_at, jobs_at, pieces_at; /* bytes into the work buffer, which starts with a segments_state */
     sort_u32 batches, job_capacity, piece_capacity;
     sort_u32 offset_bytes, offsets_are_signed;
     sort_u32 gives_verdict;
-    sort_u32 pass; /* of merging */
-    sort_u32 unused;
+    sort_u32 pass;   /* of merging */
+    sort_u32 unused; /* pads it alike for every compiler */
 } segments_call;
 
 #define SEGMENTS_MAX_PASSES 32

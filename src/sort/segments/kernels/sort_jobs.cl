@@ -49,14 +49,7 @@ INLINE void load_job(local job_space *space, sort_coding coding) {
 
 INLINE void store_job(local job_space *space, sort_coding coding) {
     key rows[BLOCK_KEYS];
-    UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-        rows[i] = *ROW_KEY(&space->tile, i);
-    }
-    if (coding.flip | coding.bias) {
-        UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
-            rows[i] = decode(coding, rows[i]);
-        }
-    }
+    decode_rows(&space->tile, coding, rows);
     uint item = ITEM;
     UNROLL for (uint i = 0; i < BLOCK_KEYS; i++) {
         home to = home_of_row(space, item, i);
@@ -151,9 +144,7 @@ INLINE void sort_tiny(sort_coding coding, global stored *keys, uint count) {
         block[i] = i < count ? encode(coding, block[i]) : KEY_MAX;
     }
     UNROLL for (uint i = 0; i < TINY_KEYS; i += 4) {
-        order(block, i, i + 1);
-        order(block, i + 2, i + 3);
-        merge_4(block + i, 1);
+        sort_4(block + i);
     }
     merge_8(block, 1);
     UNROLL for (uint i = 0; i < TINY_KEYS; i++) {
@@ -174,14 +165,14 @@ SEGMENTS_KERNEL(sort_jobs) {
         ulong begin = offset_of(call, offsets, segment);
         ulong count = offset_of(call, offsets, segment + 1) - begin;
         if (class_of(count) == TINY_CLASS)
-            sort_tiny(call.coding, keys + call.keys_at + begin, (uint)count);
+            sort_tiny(call.coding, keys + call.key_offset + begin, (uint)count);
     }
     local_barrier();
 
     uint jobs = may_sort ? PLAN->jobs : 0;
     for (uint index = get_group_id(0); index < jobs; index += get_num_groups(0)) {
         segments_job job = JOBS[index];
-        space.homes[ITEM] = home_of_block(job, SPANS, keys + call.keys_at);
+        space.homes[ITEM] = home_of_block(job, SPANS, keys + call.key_offset);
         local_barrier();
         load_job(&space, call.coding);
         local_barrier();

@@ -87,11 +87,10 @@ cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, si
     shape chosen = shape_for(&device->traits, row, cleat_max(key_bytes, value_bytes), place_bytes);
 
     char options[256];
-    int length = snprintf(
-        options, sizeof options,
-        "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DPIECE_KEYS=%u -DMAX_BINS=%d -DHAS_PTX=%d",
-        8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, chosen.piece_keys, STABLE_BINS,
-        row->has_ptx);
+    int length =
+        snprintf(options, sizeof options,
+                 "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DPIECE_KEYS=%u -DHAS_PTX=%d",
+                 8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, chosen.piece_keys, row->has_ptx);
     if (chosen.registers)
         (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", chosen.registers);
     cleat_kernel_recipe recipe = {.source = is_chained ? cleat_stable_chained_source : cleat_stable_planned_source,

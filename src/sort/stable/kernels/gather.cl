@@ -1,7 +1,6 @@
 /* Payloads of other sizes than 4 and 8 bytes stay where they are while indices are sorted, and then move once. */
 
-/* Consecutive items copy consecutive words, and each steps by all the items, so only its first word takes a division.
- */
+/* Consecutive items copy consecutive words, and each steps by all the items, so only its first word needs dividing. */
 #define GATHER(word)                                                                                                   \
     do {                                                                                                               \
         ulong words = call.payload_bytes / sizeof(word);                                                               \

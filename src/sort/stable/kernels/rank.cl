@@ -59,8 +59,7 @@ INLINE void hand_out_slots(local rank_space *space, uint *digits) {
 
 #define team_barrier local_barrier
 
-/* Replaces each digit with its key's slot. Nothing orders the items of a team, so one item goes through all its keys.
- */
+/* Replaces each digit with its key's slot. Nothing orders a team's items, so one goes through all its keys. */
 INLINE void hand_out_slots(local rank_space *space, uint *digits) {
     FOR_ROWS(row) {
         space->turns[row * TEAM_ITEMS + ITEM % TEAM_ITEMS][TEAM] = (ushort)digits[row];
