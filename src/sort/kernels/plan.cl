@@ -161,22 +161,24 @@ SORT_KERNEL(plan_bins) {
             buckets[i] = bucket_at(space.starts, work, call, segment, range, ITEM * ITEM_BINS + i);
             jobs += buckets[i].jobs;
         }
-        uint before = group_scan(&space.group.scan, jobs);
+        uint job = group_scan(&space.group.scan, jobs);
         if (ITEM == GROUP_ITEMS - 1) {
-            space.first_job = atomic_add(&STATE->jobs, before + jobs);
+            space.first_job = atomic_add(&STATE->jobs, job + jobs);
             space.cut_count = 0;
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-        if (ITEM == 0)
-            listed->all_equal = all_equal;
+        job += space.first_job;
         for (uint i = 0; i < ITEM_BINS; i++) {
             if (buckets[i].count && !buckets[i].jobs)
                 add_segment(work, call, buckets[i], segment.search_reach);
             if (buckets[i].jobs)
-                add_bucket(&space, work, call, buckets[i], in_scratch, space.first_job + before);
-            before += buckets[i].jobs;
+                add_bucket(&space, work, call, buckets[i], in_scratch, job);
+            job += buckets[i].jobs;
         }
+        /* Not straight after the barrier, where PoCL would send every item the way of the last. */
+        if (ITEM == 0)
+            listed->all_equal = all_equal;
         local_barrier();
         add_cut_jobs(&space, work, call, in_scratch);
         local_barrier();
