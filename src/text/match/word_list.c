@@ -13,7 +13,8 @@ enum { LENGTH_BITS = 3, LENGTH_MASK = (1 << LENGTH_BITS) - 1, INSERTION_KEYS = 8
 
 cleat_status cleat_word_list_init(cleat_word_list *list, size_t count, size_t total_bytes) {
     size_t block_bytes = (count + 1) * sizeof(uint32_t) + total_bytes + sizeof(uint64_t);
-    *list = (cleat_word_list){.offsets = cleat_allocate_bulk(block_bytes), .count = (uint32_t)count, .block_bytes = block_bytes};
+    *list = (cleat_word_list){
+        .offsets = cleat_allocate_bulk(block_bytes), .count = (uint32_t)count, .block_bytes = block_bytes};
     if (!list->offsets)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for %zu words", count);
     list->bytes = (uint8_t *)(list->offsets + count + 1);
