@@ -12,6 +12,9 @@
 #define ANSWER(type, value) answer(&(type){value}, sizeof(type), room, to, size)
 #define TEXT(text)          answer(text, strlen(text) + 1, room, to, size)
 
+/* A pipe is a buffer of this size. */
+enum { PIPE_BYTES = 4099 };
+
 static cl_icd_dispatch behind;
 static char version[32];
 static cl_uint pipe_packet_bytes, pipe_packets;
@@ -29,6 +32,8 @@ static cl_int device_info(cl_device_id device, cl_device_info what, PLACE) {
         return TEXT("SPIR-V_1.2");
     case CL_DEVICE_BUILT_IN_KERNELS:
         return TEXT("first;second");
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+        return ANSWER(cl_ulong, CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
@@ -42,7 +47,14 @@ static cl_mem create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet
                           const cl_pipe_properties *properties, cl_int *code) {
     pipe_packet_bytes = packet_bytes;
     pipe_packets = packets;
-    return behind.clCreateBuffer(context, 0, 1, NULL, code);
+    return behind.clCreateBuffer(context, 0, PIPE_BYTES, NULL, code);
+}
+
+static cl_int memory_info(cl_mem memory, cl_mem_info what, PLACE) {
+    size_t bytes = 0;
+    behind.clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    return what == CL_MEM_TYPE && bytes == PIPE_BYTES ? ANSWER(cl_mem_object_type, CL_MEM_OBJECT_PIPE)
+                                                      : behind.clGetMemObjectInfo(memory, what, room, to, size);
 }
 
 static cl_int pipe_info(cl_mem pipe, cl_pipe_info what, PLACE) {
@@ -116,6 +128,7 @@ void install_claims(cl_icd_dispatch *table) {
     table->clGetDeviceInfo = device_info;
     table->clCreatePipe = create_pipe;
     table->clGetPipeInfo = pipe_info;
+    table->clGetMemObjectInfo = memory_info;
     table->clCreateProgramWithIL = create_with_il;
     table->clCreateProgramWithBuiltInKernels = create_built_in;
     table->clSetProgramSpecializationConstant = set_constant;

@@ -120,10 +120,16 @@ static cl_int program_info(cl_program program, cl_program_info what, size_t room
     return pocl.clGetProgramInfo(answering(program), what, room, to, needed);
 }
 
+static cl_int build_info(cl_program program, cl_device_id id, cl_program_build_info what, size_t room, void *to,
+                         size_t *needed) {
+    return pocl.clGetProgramBuildInfo(answering(program), id, what, room, to, needed);
+}
+
 void install_programs(cl_icd_dispatch *table) {
     table->clCreateContext = create_context;
     table->clBuildProgram = build;
     table->clCreateKernel = create_kernel;
     table->clCreateKernelsInProgram = create_kernels;
     table->clGetProgramInfo = program_info;
+    table->clGetProgramBuildInfo = build_info;
 }

@@ -79,7 +79,16 @@ public final class FaultSweep {
 
   /** Sweeps with each kind of fault, up to its first failure, which it prints. */
   public void sweep(String name, Supplier<Trial> setUp) {
-    for (Fault fault : Fault.values()) {
+    sweep(name, setUp, Fault.values());
+  }
+
+  /** For commands whose events the caller does not get, and so cannot learn of a failure by. */
+  public void sweepWithoutEvents(String name, Supplier<Trial> setUp) {
+    sweep(name, setUp, Fault.REFUSAL, Fault.LOSS);
+  }
+
+  private void sweep(String name, Supplier<Trial> setUp, Fault... kinds) {
+    for (Fault fault : kinds) {
       // A crash leaves no other trace of where it was.
       System.out.println("sweeping " + name + " with " + fault);
       try {

@@ -12,20 +12,20 @@ static jbyteArray take_text(JNIEnv *env, cleat_status status, char *text) {
     return bytes;
 }
 
-OPENCL_NATIVE(jlong, Core_openContext, jlong selector) {
+OPENCL_NATIVE(jlong, Core_openContext, jlong selector, jlong status_out) {
     cleat_engine *engine;
     cl_command_queue queue;
     cl_context context = NULL;
     if (!glue_check(env, cleat_engine_open(glue_pointer(selector), &engine)))
         return 0;
-    if (glue_check(env, cleat_engine_queue(engine, &queue)) &&
-        (glue_cl->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL) != CL_SUCCESS ||
-         glue_cl->clRetainContext(context) != CL_SUCCESS)) {
-        context = NULL;
-        glue_throw(env, "java/lang/OutOfMemoryError", "the driver has no resources left to share a context");
-    }
+    cl_int code = CL_INVALID_COMMAND_QUEUE;
+    if (glue_check(env, cleat_engine_queue(engine, &queue)))
+        code = glue_cl->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (code == CL_SUCCESS)
+        code = glue_cl->clRetainContext(context);
     cleat_engine_close(engine);
-    return glue_handle(context);
+    *(cl_int *)glue_pointer(status_out) = code;
+    return code == CL_SUCCESS ? glue_handle(context) : 0;
 }
 
 OPENCL_NATIVE(jlong, Core_wrapEngine, jlong queue) {
@@ -36,6 +36,16 @@ OPENCL_NATIVE(jlong, Core_wrapEngine, jlong queue) {
 
 OPENCL_NATIVE(void, Core_closeEngine, jlong engine) {
     cleat_engine_close(glue_pointer(engine));
+}
+
+OPENCL_NATIVE(jlong, Core_deviceLimit, jlong engine) {
+    size_t bytes = 0;
+    glue_check(env, cleat_engine_get_limit(glue_pointer(engine), CLEAT_LIMIT_DEVICE_BYTES, &bytes));
+    return (jlong)bytes;
+}
+
+OPENCL_NATIVE(void, Core_setDeviceLimit, jlong engine, jlong bytes) {
+    glue_check(env, cleat_engine_set_limit(glue_pointer(engine), CLEAT_LIMIT_DEVICE_BYTES, (size_t)bytes));
 }
 
 OPENCL_NATIVE(void, Core_transfer, jlong engine, jlong queue, jlong buffer, jlong offset, jarray array, jint type,

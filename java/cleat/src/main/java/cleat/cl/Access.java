@@ -2,7 +2,8 @@ package cleat.cl;
 
 import cleat.internal.CLAccess;
 import cleat.internal.Handle;
-import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Core;
+import cleat.internal.opencl.RawEvent;
 import java.util.List;
 import java.util.Objects;
 
@@ -63,20 +64,32 @@ final class Access implements CLAccess.Provider {
     try (Command c = new Command(queue, after)) {
       long[] memory = buffers.stream().mapToLong(buffer -> c.use(buffer, "the buffer")).toArray();
       if (c.gates.endangerOthers()) {
-        return c.detour(buffers, () -> await(job.enqueue(queue.engine(), memory, 0, 0)));
+        long limit = Core.deviceLimit(engine);
+        return c.detour(buffers, () -> runAside(queue.engine(), limit, job, memory));
       }
-      long trigger = c.pause();
+      RawEvent trigger = c.pause();
       c.waitOnly(trigger);
-      long done = c.adopt(job.enqueue(engine, memory, c.waitCount, c.waits));
+      RawEvent done = c.adopt(job.enqueue(engine, memory, c.waitCount, c.waits));
       return c.event(done, trigger, done);
     }
   }
 
-  private static void await(long event) {
+  /**
+   * Runs a job on the context's own engine, under the limit of the user's, and keeps none of its
+   * scratch memory. Detours run one at a time, and that engine's transfers take no such memory.
+   */
+  private static void runAside(long engine, long limit, CLAccess.BufferJob job, long[] memory) {
+    Core.setDeviceLimit(engine, limit);
     try {
-      CLEvent.await(event);
+      RawEvent done = new RawEvent(job.enqueue(engine, memory, 0, 0));
+      try {
+        CLEvent.await(done);
+      } finally {
+        done.release();
+      }
     } finally {
-      OpenCL.clReleaseEvent(event);
+      Core.setDeviceLimit(engine, 1);
+      Core.setDeviceLimit(engine, 0);
     }
   }
 }

@@ -16,13 +16,15 @@ final class Adoption {
     return handle;
   }
 
-  /** Retains a handle whose query {@code contextParam} names this context. */
-  static long retain(
-      CLContext context, long handle, int kind, int contextParam, LongToIntFunction retain) {
-    context.checkOpen();
+  /** Throws unless the handle's query {@code contextParam} names this context. */
+  static void checkContext(CLContext context, long handle, int kind, int contextParam) {
     if (Info.word(kind, nonNull(handle), contextParam) != context.address) {
       throw new IllegalArgumentException("the raw handle belongs to another context");
     }
+  }
+
+  /** A new reference, for an object to take over at once. */
+  static long retain(long handle, LongToIntFunction retain) {
     Errors.check(retain.applyAsInt(handle), "retaining the raw handle");
     return handle;
   }

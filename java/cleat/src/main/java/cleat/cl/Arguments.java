@@ -58,10 +58,6 @@ final class Arguments {
     slots = parameters.stream().map(Slot::new).toArray(Slot[]::new);
   }
 
-  int count() {
-    return slots.length;
-  }
-
   private Slot slot(int index) {
     if (index < 0 || index >= slots.length) {
       throw new IndexOutOfBoundsException(
@@ -76,6 +72,10 @@ final class Arguments {
         slot.parameter.kind == given
             ? given.bytes
             : slot.parameter.bytesFor(given, bits, givenName);
+    setBits(index, slot, bytes, bits);
+  }
+
+  private void setBits(int index, Slot slot, int bytes, long bits) {
     record(slot, Shortcuts.setKernelArg(kernel, index, bytes, bits), null, 0);
     slot.numberBits = bits;
     slot.numberBytes = bytes;
@@ -93,7 +93,7 @@ final class Arguments {
     }
   }
 
-  /** Sets all, or throws with none changed. */
+  /** Checks all before it sets any. */
   void setAll(@Nullable Object[] values) {
     if (values.length != slots.length) {
       throw new IllegalArgumentException(
@@ -275,7 +275,7 @@ final class Arguments {
     }
   }
 
-  void checkResourcesOpen() {
+  private void checkResourcesOpen() {
     for (Slot slot : slots) {
       if (slot.resource != null && slot.resource.isClosed()) {
         throw closed(slot.parameter, slot.resource);
@@ -288,35 +288,23 @@ final class Arguments {
     }
   }
 
-  /** Gives the driver's kernel, which is new, what {@link #copyFrom} has taken over. */
-  void setAgain() {
+  /** Sets what another kernel of the same function has. The caller holds that one's lock. */
+  void copyFrom(Arguments other) {
+    other.checkResourcesOpen();
     for (int i = 0; i < slots.length; i++) {
-      Slot slot = slots[i];
-      if (slot.resource != null) {
-        setResource(i, slot, slot.resource);
-      } else if (slot.localBytes != 0) {
-        take(i, new LocalMemory(slot.localBytes), true);
-      } else if (slot.numberBytes != 0) {
-        record(slot, Shortcuts.setKernelArg(kernel, i, slot.numberBytes, slot.numberBits), null, 0);
-      } else if (slot.isSet) {
-        setBytes(i, slot, slot.composite);
+      Slot from = other.slots[i];
+      if (from.resource != null) {
+        setResource(i, slots[i], from.resource);
+      } else if (from.localBytes != 0) {
+        take(i, new LocalMemory(from.localBytes), true);
+      } else if (from.numberBytes != 0) {
+        setBits(i, slots[i], from.numberBytes, from.numberBits);
+      } else if (from.isSet) {
+        setBytes(i, slots[i], from.composite);
       }
     }
-    if (indirect.length > 0) {
-      setIndirect(List.of(indirect));
+    if (other.indirect.length > 0) {
+      setIndirect(List.of(other.indirect));
     }
-  }
-
-  /** Takes over what a kernel had when it was copied. */
-  void copyFrom(Arguments other) {
-    for (int i = 0; i < slots.length; i++) {
-      slots[i].isSet = other.slots[i].isSet;
-      slots[i].localBytes = other.slots[i].localBytes;
-      slots[i].numberBits = other.slots[i].numberBits;
-      slots[i].numberBytes = other.slots[i].numberBytes;
-      slots[i].composite = other.slots[i].composite;
-      slots[i].resource = other.slots[i].resource;
-    }
-    indirect = other.indirect;
   }
 }

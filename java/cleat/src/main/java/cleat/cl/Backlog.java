@@ -1,10 +1,13 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.UserCode;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Owns a raw queue, and tells when its commands have ended, even after it has been released. */
 final class Backlog {
@@ -34,12 +37,24 @@ final class Backlog {
   }
 
   void release() {
-    if (holders.decrementAndGet() == 0) {
-      if (isFollowed) {
-        afterMarker(() -> ended.complete(null));
-      }
-      OpenCL.clReleaseCommandQueue(queue);
+    if (holders.decrementAndGet() > 0) {
+      return;
     }
+    if (isFollowed) {
+      afterMarker(this::end);
+    } else {
+      end();
+    }
+  }
+
+  private void end() {
+    OpenCL.clReleaseCommandQueue(queue);
+    ended.complete(null);
+  }
+
+  /** For a holder. Other queues, and callers who only poll, rely on commands being under way. */
+  void flush() {
+    Retries.of(() -> OpenCL.clFlush(queue));
   }
 
   /** Whether the queue has been released, and all of its commands have ended. */
@@ -47,59 +62,63 @@ final class Backlog {
     return ended.isDone();
   }
 
-  /** Runs {@code action} after every command so far; never, if the queue refuses a marker. */
+  /** Runs {@code action} after every command so far. */
   void afterAll(Runnable action) {
     if (hold()) {
-      afterMarker(action);
-      release();
+      afterMarker(
+          () -> {
+            release();
+            action.run();
+          });
     } else {
       var unused = ended.thenRun(() -> UserCode.runGuarded(action));
     }
   }
 
-  /** The event of a new marker, for the caller to release; 0 if the queue takes none any more. */
-  long markEnd() {
+  /** The event of a new marker, for the caller to release; null if the queue takes none. */
+  @Nullable RawEvent markEnd() {
     if (!hold()) {
-      return 0;
+      return null;
     }
-    long marker = enqueueMarker();
+    RawEvent marker = enqueueMarker();
     release();
     return marker;
   }
 
+  /** The raw queue must last until {@code action} runs. */
   private void afterMarker(Runnable action) {
-    long marker = enqueueMarker();
-    if (marker == 0) {
+    RawEvent marker = enqueueMarker();
+    if (marker == null) {
+      afterFinish(action);
       return;
     }
-    OpenCL.clRetainCommandQueue(queue);
     if (endsSoon(marker)) {
-      onMarker(CLEvent.statusOf(marker), action);
+      onMarker(marker.status(), action);
     } else {
       gates.watch(marker, CLEvent.COMPLETE, status -> onMarker(status, action));
     }
-    OpenCL.clReleaseEvent(marker);
+    marker.release();
   }
 
-  private long enqueueMarker() {
+  private @Nullable RawEvent enqueueMarker() {
     gates.enter();
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
       if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) != 0) {
-        return 0;
+        return null;
       }
-      long marker = scratch.getLong(eventOut);
+      RawEvent marker = new RawEvent(scratch.getLong(eventOut));
       gates.hold(marker, null);
-      OpenCL.clFlush(queue);
+      flush();
       return marker;
     } finally {
       gates.leave();
     }
   }
 
-  private boolean endsSoon(long marker) {
+  private boolean endsSoon(RawEvent marker) {
     long start = System.nanoTime();
-    while (CLEvent.statusOf(marker) > CLEvent.COMPLETE) {
+    while (marker.status() > CLEvent.COMPLETE) {
       if (gates.anyUnset() || System.nanoTime() - start > PATIENCE_NANOS) {
         return false;
       }
@@ -109,20 +128,19 @@ final class Backlog {
   }
 
   private void onMarker(int status, Runnable action) {
-    Runnable last =
-        () -> {
-          OpenCL.clReleaseCommandQueue(queue);
-          action.run();
-        };
     if (status == CLEvent.COMPLETE && !gates.everFailed()) {
-      last.run();
+      action.run();
     } else {
-      // The marker then proves nothing. This blocks, as only user code may.
-      UserCode.execute(
-          () -> {
-            OpenCL.clFinish(queue);
-            last.run();
-          });
+      afterFinish(action);
     }
+  }
+
+  /** For when a marker proves nothing. This blocks, as only user code may. */
+  private void afterFinish(Runnable action) {
+    UserCode.execute(
+        () -> {
+          Retries.of(() -> OpenCL.clFinish(queue));
+          action.run();
+        });
   }
 }

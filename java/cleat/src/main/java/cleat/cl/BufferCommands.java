@@ -152,7 +152,7 @@ final class BufferCommands {
     if (bytes == 0) {
       return CLMapping.empty(c, mode);
     }
-    long address =
+    PendingMaps.Mapped mapped =
         c.owner.context.pendingMaps.map(
             c,
             () ->
@@ -167,6 +167,6 @@ final class BufferCommands {
                     c.waits,
                     c.eventOut,
                     c.statusOut()));
-    return CLMapping.ofMemory(c, buffer, address, mode, CLMapping.Layout.linear(bytes));
+    return CLMapping.ofMemory(c, buffer, mapped, mode, CLMapping.Layout.linear(bytes));
   }
 }

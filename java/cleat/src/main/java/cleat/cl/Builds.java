@@ -113,7 +113,12 @@ final class Builds implements AutoCloseable {
             OpenCL.clCreateProgramWithBinary(
                 context.address, count, devices(), sizes, places, 0, call.statusOut()));
     long type =
-        Shortcuts.number(Shortcuts.BUILD, program, context.device().address, 0x1184, Integer.BYTES);
+        Info.numberOrZero(
+            Shortcuts.BUILD,
+            program,
+            context.device().address,
+            CLProgram.BINARY_TYPE,
+            Integer.BYTES);
     boolean forLinking = type == 1 || type == 2;
     return forLinking ? finish(program, 0, "loading", "") : buildDraft(program, options);
   }
@@ -155,16 +160,12 @@ final class Builds implements AutoCloseable {
             OpenCL.clCreateProgramWithBuiltInKernels(
                 context.address, context.devices().size(), devices(), list, call.statusOut()));
     // By the specification it needs no build.
-    return isPocl() ? buildDraft(program, "") : finish(program, 0, "loading", "");
-  }
-
-  private boolean isPocl() {
-    return context.device().platform().isPocl();
+    return context.isPocl ? buildDraft(program, "") : finish(program, 0, "loading", "");
   }
 
   /** PoCL describes arguments only if the last step asked it to, where others refuse the option. */
   private long lastOptions(String options) {
-    return call.text(isPocl() ? options.concat(ARGUMENT_INFO) : options, "the options");
+    return call.text(context.isPocl ? options.concat(ARGUMENT_INFO) : options, "the options");
   }
 
   private long devices() {

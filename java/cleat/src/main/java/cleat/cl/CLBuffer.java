@@ -1,6 +1,5 @@
 package cleat.cl;
 
-import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Objects;
@@ -87,23 +86,29 @@ public final class CLBuffer extends CLMemory {
     data.checkWritable();
     try (Call call = new Call(context)) {
       long host = data.acquire();
-      long memory =
-          OpenCL.clCreateBuffer(
-              context.address, flags | USE_HOST_PTR, data.bytes, host, call.statusOut());
-      if (memory == 0) {
-        data.release();
-      } else {
-        long token = Callbacks.register(Callbacks.Mode.ONCE, (a, b, c) -> data.release());
-        OpenCL.clSetMemObjectDestructorCallback(memory, Callbacks.OBJECT, token);
-      }
-      return new CLBuffer(
-          context, call.made(memory, "creating a buffer in host memory"), data.bytes);
+      long memory = Errors.undoing(data::release, () -> createIn(call, context, host, data, flags));
+      return new CLBuffer(context, memory, data.bytes);
     }
   }
 
-  /** Takes over a reference. */
-  static CLBuffer of(CLContext context, long memory) {
-    return new CLBuffer(context, memory, Info.word(Shortcuts.MEMORY, memory, SIZE));
+  /** The raw buffer releases {@code data} when it is freed. */
+  private static long createIn(Call call, CLContext context, long host, HostData data, long flags) {
+    long memory =
+        call.made(
+            OpenCL.clCreateBuffer(
+                context.address, flags | USE_HOST_PTR, data.bytes, host, call.statusOut()),
+            "creating a buffer in host memory");
+    int status = whenFreed(memory, data::release);
+    if (status != 0) {
+      OpenCL.clReleaseMemObject(memory);
+      throw Errors.of(status, "tying a buffer to its host memory");
+    }
+    return memory;
+  }
+
+  static CLBuffer adopt(CLContext context, long memory) {
+    long bytes = Info.word(Shortcuts.MEMORY, memory, SIZE);
+    return new CLBuffer(context, Adoption.retain(memory, OpenCL::clRetainMemObject), bytes);
   }
 
   /** Its size. */

@@ -68,12 +68,8 @@ public final class CLDevice extends CLObject {
   /** The device of a raw {@code cl_device_id}. A sub-device is retained, until it is closed. */
   public static CLDevice adopt(long handle) {
     long parent =
-        Shortcuts.number(Shortcuts.DEVICE, Adoption.nonNull(handle), 0, PARENT, Long.BYTES);
-    if (parent == 0 || parent == Shortcuts.NO_NUMBER) {
-      return root(handle);
-    }
-    Errors.check(OpenCL.clRetainDevice(handle), "retaining the raw handle");
-    return part(handle);
+        Info.numberOrZero(Shortcuts.DEVICE, Adoption.nonNull(handle), 0, PARENT, Long.BYTES);
+    return parent == 0 ? root(handle) : part(Adoption.retain(handle, OpenCL::clRetainDevice));
   }
 
   /** The platform that drives it. */
@@ -372,7 +368,9 @@ public final class CLDevice extends CLObject {
     checkUnits(Arrays.stream(counts).asLongStream().sum());
     long[] properties = new long[counts.length + 3];
     properties[0] = 0x1087;
-    Arrays.setAll(properties, i -> i > 0 && i <= counts.length ? counts[i - 1] : properties[i]);
+    for (int i = 0; i < counts.length; i++) {
+      properties[1 + i] = counts[i];
+    }
     return split("by counts", properties);
   }
 

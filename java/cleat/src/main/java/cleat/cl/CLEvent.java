@@ -1,10 +1,10 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
 import cleat.internal.opencl.UserCode;
-import cleat.internal.opencl.Watcher;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -41,78 +41,84 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
 
   // A transfer of heap memory is several steps. It starts with `first`, ends with `last`, and is
   // done once the array has the data. For any other command, all three are the same.
-  private final long first;
-  private final long last;
+  final RawEvent done;
+  private final RawEvent first;
+  private final RawEvent last;
 
-  CLEvent(CLContext context, long done, long first, long last, Lifetime lifetime) {
-    super(context, done, Shortcuts.EVENT, lifetime);
+  CLEvent(CLContext context, RawEvent done, RawEvent first, RawEvent last, Lifetime lifetime) {
+    super(context, done.address, Shortcuts.EVENT, lifetime);
+    this.done = done;
     this.first = first;
     this.last = last;
   }
 
-  /** Retains the raw events. */
-  static CLEvent ofSteps(CLContext context, long done, long first, long last) {
-    OpenCL.clRetainEvent(done);
-    if (first == done && last == done) {
-      return new CLEvent(
-          context,
-          done,
-          done,
-          done,
-          Lifetime.in(context, done, "the event", OpenCL::clReleaseEvent));
-    }
-    OpenCL.clRetainEvent(first);
-    OpenCL.clRetainEvent(last);
+  /** A new holder of the raw events. */
+  static CLEvent ofSteps(CLContext context, RawEvent done, RawEvent first, RawEvent last) {
     Lifetime lifetime =
         Lifetime.in(
             context,
-            done,
+            done.address,
             "the event",
-            event -> {
-              OpenCL.clReleaseEvent(event);
-              OpenCL.clReleaseEvent(first);
-              OpenCL.clReleaseEvent(last);
+            unused -> {
+              done.release();
+              first.release();
+              last.release();
             });
-    return new CLEvent(context, done, first, last, lifetime);
+    return new CLEvent(context, done.hold(), first.hold(), last.hold(), lifetime);
+  }
+
+  /** Takes over the caller's hold. */
+  static CLEvent of(CLContext context, RawEvent event) {
+    try {
+      return ofSteps(context, event, event, event);
+    } finally {
+      event.release();
+    }
   }
 
   /** Another reference to the same event. The caller holds a use. */
   CLEvent share() {
-    return ofSteps(context, address, first, last);
-  }
-
-  static int statusOf(long event) {
-    return Watcher.statusOf(event);
+    return ofSteps(context, done, first, last);
   }
 
   /** Whether a raw event has left its queue, and has not failed. */
-  static boolean isSubmitted(long event) {
-    int status = statusOf(event);
+  static boolean isSubmitted(RawEvent event) {
+    int status = event.status();
     return status >= COMPLETE && status < QUEUED;
   }
 
   /** Whether a raw event is of a command that is submitted or running. */
-  static boolean isOnDevice(long event) {
-    int status = statusOf(event);
+  static boolean isOnDevice(RawEvent event) {
+    int status = event.status();
     return status > COMPLETE
         && status < QUEUED
-        && Shortcuts.number(Shortcuts.EVENT, event, 0, COMMAND_TYPE, Integer.BYTES) != USER_COMMAND;
+        && Shortcuts.number(Shortcuts.EVENT, event.address, 0, COMMAND_TYPE, Integer.BYTES)
+            != USER_COMMAND;
   }
 
   /** Blocks until a raw event has completed, and throws if it fails. */
-  static void await(long event) {
+  static void await(RawEvent event) {
     int result;
     try (Scratch scratch = Scratch.open()) {
-      result = OpenCL.clWaitForEvents(1, scratch.word(event));
+      result = OpenCL.clWaitForEvents(1, scratch.word(event.address));
     }
-    int status = statusOf(event);
+    int status = event.status();
     if (status < 0) {
-      throw failure(status);
+      throw failure(event, status);
     }
     Errors.check(result, "waiting for an event");
   }
 
-  private static CLException failure(int status) {
+  private static CLException failure(RawEvent event, int status) {
+    RuntimeException cause = event.cause;
+    if (cause != null) {
+      CLException failure =
+          new CLException(
+              "the event has failed: " + cause.getMessage(),
+              cause instanceof CLException own ? own.status() : status);
+      failure.initCause(cause);
+      return failure;
+    }
     return new CLException(
         "the event has failed with status "
             + status
@@ -145,7 +151,7 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
    */
   public final int commandType() {
     try (Call call = new Call(this)) {
-      return (int) Info.number(Shortcuts.EVENT, last, 0, COMMAND_TYPE, Integer.BYTES);
+      return (int) Info.number(Shortcuts.EVENT, last.address, 0, COMMAND_TYPE, Integer.BYTES);
     }
   }
 
@@ -153,7 +159,7 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
   public final void waitFor() {
     acquire();
     try {
-      await(address);
+      await(done);
     } finally {
       release();
     }
@@ -190,9 +196,9 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
     return endNanos() - startNanos();
   }
 
-  private long time(long step, int param) {
+  private long time(RawEvent step, int param) {
     try (Call call = new Call(this)) {
-      return Info.word(Shortcuts.PROFILING, step, param);
+      return Info.word(Shortcuts.PROFILING, step.address, param);
     }
   }
 
@@ -214,12 +220,13 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
 
   /** Completes when the command does, or with a {@link CLException} if it fails. */
   public final CompletableFuture<Void> toFuture() {
+    RawEvent event = done;
     CompletableFuture<Void> future = new CompletableFuture<>();
     watch(
         COMPLETE,
         status -> {
           if (status < 0) {
-            future.completeExceptionally(failure(status));
+            future.completeExceptionally(failure(event, status));
           } else {
             future.complete(null);
           }
@@ -229,8 +236,7 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
 
   private void watch(int awaited, IntConsumer userCode) {
     try (Call call = new Call(this)) {
-      context.gates.watch(
-          address, awaited, status -> UserCode.execute(() -> userCode.accept(status)));
+      context.gates.watch(done, awaited, status -> UserCode.execute(() -> userCode.accept(status)));
     }
   }
 }

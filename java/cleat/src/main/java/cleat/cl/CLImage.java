@@ -104,14 +104,12 @@ public final class CLImage extends CLMemory {
     }
   }
 
-  /** Takes over a reference. */
-  static CLImage of(CLContext context, long image) {
+  static CLImage adopt(CLContext context, long image) {
     long codes = Info.word(Shortcuts.IMAGE, image, 0x1110);
-    ImageFormat format = ImageFormat.of((int) codes, (int) (codes >>> 32)).orElse(null);
-    if (format == null) {
-      OpenCL.clReleaseMemObject(image);
-      throw new UnsupportedOperationException("the image has a vendor's own format");
-    }
+    ImageFormat format =
+        ImageFormat.of((int) codes, (int) (codes >>> 32))
+            .orElseThrow(
+                () -> new UnsupportedOperationException("the image has a vendor's own format"));
     ImageShape shape =
         ImageShape.of(
             (int) Info.number(Shortcuts.MEMORY, image, 0, TYPE, Integer.BYTES),
@@ -119,7 +117,8 @@ public final class CLImage extends CLMemory {
             Info.word(Shortcuts.IMAGE, image, 0x1115),
             Info.word(Shortcuts.IMAGE, image, 0x1116),
             Info.word(Shortcuts.IMAGE, image, 0x1117));
-    return new CLImage(context, image, shape, format, null);
+    return new CLImage(
+        context, Adoption.retain(image, OpenCL::clRetainMemObject), shape, format, null);
   }
 
   /** Its type and size. */
@@ -294,7 +293,7 @@ public final class CLImage extends CLMemory {
     try (Command c = new Command(queue, after)) {
       long rowOut = c.scratch.word(0);
       long sliceOut = c.scratch.word(0);
-      long pixels =
+      PendingMaps.Mapped pixels =
           c.owner.context.pendingMaps.map(
               c,
               () ->
@@ -327,7 +326,7 @@ public final class CLImage extends CLMemory {
   }
 
   private void checkDriverSurvives(String verb) {
-    if (shape.type() == ImageShape.Type.BUFFER_1D && context.device().platform().isPocl()) {
+    if (shape.type() == ImageShape.Type.BUFFER_1D && context.isPocl) {
       throw new UnsupportedOperationException(
           "PoCL cannot " + verb + " an image1d_buffer_t; " + verb + " its buffer instead");
     }

@@ -36,6 +36,7 @@ public final class CLKernel extends CLResource {
   /** PoCL puts this before the name of a kernel that is also a built-in function's, such as dot. */
   static final String RENAMED = "_cl_";
 
+  private static final int NAME = 0x1190;
   static final int CONTEXT = 0x1193;
   private static final int PROGRAM = 0x1194;
   private static final int LOCAL_BYTES = 0x11B2;
@@ -46,11 +47,7 @@ public final class CLKernel extends CLResource {
 
   /** {@code localBytes} is what it declares itself, on the device where that is most. */
   private record Description(
-      String name,
-      int count,
-      List<KernelArgument> declared,
-      List<Parameter> parameters,
-      long localBytes) {}
+      String name, List<KernelArgument> declared, List<Parameter> parameters, long localBytes) {}
 
   private CLKernel(CLContext context, long address, Description description) {
     this(context, address, description, context.kernelLocks.add(), new LastUse(context));
@@ -90,7 +87,18 @@ public final class CLKernel extends CLResource {
 
   /** Takes over a reference. */
   static CLKernel of(CLContext context, long kernel, Signatures signatures) {
-    String driversName = Info.text(Shortcuts.KERNEL, kernel, 0, 0x1190);
+    Description description =
+        Errors.undoing(
+            () -> OpenCL.clReleaseKernel(kernel), () -> describe(context, kernel, signatures));
+    return new CLKernel(context, kernel, description);
+  }
+
+  static CLKernel adopt(CLContext context, long kernel) {
+    return of(context, Adoption.retain(kernel, OpenCL::clRetainKernel), Signatures.NONE);
+  }
+
+  private static Description describe(CLContext context, long kernel, Signatures signatures) {
+    String driversName = Info.text(Shortcuts.KERNEL, kernel, 0, NAME);
     String name = sourceName(driversName);
     int count = (int) Info.number(Shortcuts.KERNEL, kernel, 0, 0x1191, Integer.BYTES);
     List<KernelArgument> declared = signatures.of(kernel, driversName, count);
@@ -105,11 +113,10 @@ public final class CLKernel extends CLResource {
       localBytes =
           Math.max(
               localBytes,
-              Shortcuts.number(
+              Info.numberOrZero(
                   Shortcuts.WORK_GROUP, kernel, device.address, LOCAL_BYTES, Long.BYTES));
     }
-    return new CLKernel(
-        context, kernel, new Description(name, count, declared, parameters, localBytes));
+    return new Description(name, declared, parameters, localBytes);
   }
 
   static String sourceName(String name) {
@@ -123,7 +130,7 @@ public final class CLKernel extends CLResource {
 
   /** The number of its parameters. */
   public int argumentCount() {
-    return description.count;
+    return description.parameters.size();
   }
 
   /**
@@ -186,7 +193,7 @@ public final class CLKernel extends CLResource {
     return this;
   }
 
-  /** Sets every argument, or none. Returns this kernel. */
+  /** Sets every argument; none, if any does not suit its parameter. Returns this kernel. */
   public CLKernel setArgs(Object... values) {
     Object[] settled = Values.allSettled(values);
     lock.lock();
@@ -230,35 +237,25 @@ public final class CLKernel extends CLResource {
   /** A kernel of its own with the same arguments, for another thread. Needs OpenCL 2.1. */
   public CLKernel copy() {
     context.require(Version.V2_1, "CLKernel.copy");
-    long twin;
-    Arguments snapshot;
+
     try (Call call = new Call(this)) {
       // Not clCloneKernel: PoCL crashes when it launches a clone with some kinds of argument.
       long program = Info.word(Shortcuts.KERNEL, address, PROGRAM);
-      long name = call.text(Info.text(Shortcuts.KERNEL, address, 0, 0x1190), "the name");
-      twin =
+      long name = call.text(Info.text(Shortcuts.KERNEL, address, 0, NAME), "the name");
+      long twin =
           call.made(
               OpenCL.clCreateKernel(program, name, call.statusOut()), "copying kernel " + name());
-      snapshot = giveArgumentsTo(twin);
+      CLKernel copy = new CLKernel(context, twin, description);
+      call.use(copy);
+      return Errors.undoing(copy::close, () -> giveArgumentsTo(copy));
     }
-    CLKernel copy = new CLKernel(context, twin, description);
-    copy.arguments.copyFrom(snapshot);
-    return copy;
   }
 
-  /** Releases the raw kernel on failure. */
-  private Arguments giveArgumentsTo(long twin) {
-    Arguments same =
-        new Arguments(context, twin, name(), 0, description.parameters, new LastUse(context));
+  private CLKernel giveArgumentsTo(CLKernel copy) {
     lock.lock();
     try {
-      arguments.checkResourcesOpen();
-      same.copyFrom(arguments);
-      same.setAgain();
-      return same;
-    } catch (RuntimeException e) {
-      OpenCL.clReleaseKernel(twin);
-      throw e;
+      copy.arguments.copyFrom(arguments);
+      return copy;
     } finally {
       lock.unlock();
     }

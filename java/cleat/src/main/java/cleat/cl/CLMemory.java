@@ -2,11 +2,11 @@ package cleat.cl;
 
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Shortcuts;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Memory on a device: a buffer, an image or a pipe. */
@@ -44,6 +44,7 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
   static final long USE_HOST_PTR = 1 << 3;
   static final long COPY_HOST_PTR = 1 << 5;
   static final int TYPE = 0x1100;
+  private static final int FLAGS = 0x1101;
   static final int SIZE = 0x1102;
   static final int CONTEXT = 0x1106;
 
@@ -54,7 +55,13 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
 
   /** Takes over a reference, and a use of {@code subBuffers}. */
   CLMemory(CLContext context, long address, String what, @Nullable SubBuffers subBuffers) {
-    this(context, address, what, subBuffers, Info.word(Shortcuts.MEMORY, address, 0x1101));
+    this(
+        context,
+        address,
+        what,
+        subBuffers,
+        Errors.undoing(
+            () -> release(address, subBuffers), () -> Info.word(Shortcuts.MEMORY, address, FLAGS)));
   }
 
   // The driver is asked before the object exists, as its context may close it at once.
@@ -76,14 +83,6 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
           kernelLocks.passThrough();
           release(memory, subBuffers);
         });
-  }
-
-  /** Keeps the raw memory until the result has run. The caller holds this open. */
-  final Runnable retain() {
-    long memory = address;
-    SubBuffers kept = shareSubBuffers();
-    OpenCL.clRetainMemObject(memory);
-    return () -> release(memory, kept);
   }
 
   /** Starts a use of {@link #subBuffers}. The caller holds this open. */
@@ -116,22 +115,17 @@ public abstract sealed class CLMemory extends CLResource permits CLBuffer, CLIma
   /** Calls back when the driver frees it: after it is closed, and its last command has ended. */
   public final void onRelease(Runnable callback) {
     notifyBy(
-        this,
         callback,
         token -> OpenCL.clSetMemObjectDestructorCallback(address, Callbacks.OBJECT, token));
   }
 
-  /** Registers a callback without arguments; {@code register} hands the token to the driver. */
-  static void notifyBy(CLObject subject, Runnable callback, LongToIntFunction register) {
-    Objects.requireNonNull(callback, "the callback is null");
-    try (Call call = new Call(subject)) {
-      long token = Callbacks.register(Callbacks.Mode.ONCE, (a, b, c) -> callback.run());
-      int status = register.applyAsInt(token);
-      if (status != 0) {
-        Callbacks.cancel(token);
-        throw Errors.of(status, "registering the callback");
-      }
-    }
+  /** Has the driver call back when it frees raw memory. Returns the status. */
+  static int whenFreed(long memory, Runnable callback) {
+    return Retries.of(
+        () ->
+            register(
+                callback,
+                token -> OpenCL.clSetMemObjectDestructorCallback(memory, Callbacks.OBJECT, token)));
   }
 
   final boolean has(Flag flag) {

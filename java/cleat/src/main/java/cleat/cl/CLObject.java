@@ -3,9 +3,12 @@ package cleat.cl;
 import cleat.internal.CLAccess;
 import cleat.internal.CStrings;
 import cleat.internal.Handle;
+import cleat.internal.opencl.Callbacks;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +134,24 @@ public abstract sealed class CLObject implements AutoCloseable
     }
   }
 
+  /** Registers a user's callback without arguments, as {@link #register} does. */
+  final void notifyBy(Runnable callback, LongToIntFunction set) {
+    Objects.requireNonNull(callback, "the callback is null");
+    try (Call call = new Call(this)) {
+      Errors.check(register(callback, set), "registering the callback");
+    }
+  }
+
+  /** {@code set} hands the callback's token to the driver. Returns its status. */
+  static int register(Runnable callback, LongToIntFunction set) {
+    long token = Callbacks.register(Callbacks.Mode.ONCE, (a, b, c) -> callback.run());
+    int status = set.applyAsInt(token);
+    if (status != 0) {
+      Callbacks.cancel(token);
+    }
+    return status;
+  }
+
   final void checkOpen() {
     if (uses != null) {
       uses.checkOpen();
@@ -144,11 +165,14 @@ public abstract sealed class CLObject implements AutoCloseable
     }
   }
 
-  /** Starts another use, for a caller who holds one. It cannot fail. */
-  final void acquireAgain() {
-    if (uses != null) {
-      uses.acquireAgain();
-    }
+  /**
+   * Starts another use for a caller who holds one, which cannot fail. The result ends it, and does
+   * not keep this object reachable.
+   */
+  final Runnable keep() {
+    Handle kept = Objects.requireNonNull(uses);
+    kept.acquireAgain();
+    return kept::release;
   }
 
   /** Ends a use. It may free the object, so no kernel's lock may be held. */

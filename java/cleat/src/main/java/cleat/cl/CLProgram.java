@@ -5,6 +5,7 @@ import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -25,6 +26,8 @@ public final class CLProgram extends CLResource {
   static final int CONTEXT = 0x1161;
   static final int BINARIES = 0x1166;
   static final int LOG = 0x1183;
+  static final int BINARY_TYPE = 0x1184;
+  private static final int KERNEL_COUNT = 0x1167;
 
   private final Signatures signatures;
   private final String source;
@@ -38,6 +41,15 @@ public final class CLProgram extends CLResource {
         Lifetime.in(context, address, "the program", OpenCL::clReleaseProgram));
     this.signatures = signatures;
     this.source = source;
+  }
+
+  static CLProgram adopt(CLContext context, long program) {
+    String source = Info.text(Shortcuts.PROGRAM, program, 0, 0x1164);
+    return new CLProgram(
+        context,
+        Adoption.retain(program, OpenCL::clRetainProgram),
+        new Signatures("", source),
+        source);
   }
 
   /**
@@ -64,22 +76,35 @@ public final class CLProgram extends CLResource {
   /** A new kernel for each that the program has. */
   public List<CLKernel> kernels() {
     try (Call call = executable()) {
-      int count = (int) infoLong(0x1167);
+      int count = (int) infoLong(KERNEL_COUNT);
       long kernels = call.scratch.words(new long[count]);
       if (count > 0) {
         Errors.check(
             OpenCL.clCreateKernelsInProgram(address, count, kernels, 0), "creating the kernels");
       }
-      return LongStream.of(call.scratch.getWords(kernels, count))
-          .mapToObj(kernel -> CLKernel.of(context, kernel, signatures))
-          .toList();
+      return wrapAll(call.scratch.getWords(kernels, count));
+    }
+  }
+
+  /** Takes over the references. */
+  private List<CLKernel> wrapAll(long[] raw) {
+    List<CLKernel> kernels = new ArrayList<>();
+    try {
+      for (long kernel : raw) {
+        kernels.add(CLKernel.of(context, kernel, signatures));
+      }
+      return List.copyOf(kernels);
+    } catch (RuntimeException e) {
+      Arrays.stream(raw).skip(kernels.size() + 1L).forEach(OpenCL::clReleaseKernel);
+      kernels.forEach(CLKernel::close);
+      throw e;
     }
   }
 
   /** The names of its kernels. */
   public List<String> kernelNames() {
     try (Call call = executable()) {
-      return infoLong(0x1167) == 0
+      return infoLong(KERNEL_COUNT) == 0
           ? List.of()
           : infoNames(0x1168, ";").stream().map(CLKernel::sourceName).toList();
     }
@@ -101,7 +126,7 @@ public final class CLProgram extends CLResource {
 
   /** What it is, on the context's first device. */
   public BinaryType binaryType() {
-    long bits = number(Shortcuts.BUILD, context.device().address, 0x1184, Integer.BYTES);
+    long bits = number(Shortcuts.BUILD, context.device().address, BINARY_TYPE, Integer.BYTES);
     return BinaryType.values()[Long.SIZE - Long.numberOfLeadingZeros(bits & 7)];
   }
 
@@ -139,9 +164,7 @@ public final class CLProgram extends CLResource {
    */
   public void onRelease(Runnable callback) {
     context.require(Version.V2_2, "CLProgram.onRelease");
-    CLMemory.notifyBy(
-        this,
-        callback,
-        token -> OpenCL.clSetProgramReleaseCallback(address, Callbacks.OBJECT, token));
+    notifyBy(
+        callback, token -> OpenCL.clSetProgramReleaseCallback(address, Callbacks.OBJECT, token));
   }
 }

@@ -1,7 +1,7 @@
 package cleat.cl;
 
-import cleat.internal.Handle;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import java.util.Objects;
 
 /**
@@ -45,11 +45,11 @@ public final class CLSharedMemory extends CLResource {
 
   private static Lifetime lifetime(CLContext owner, long address, LastUse lastUse) {
     long context = owner.address;
-    OpenCL.clRetainContext(context);
+    Runnable releaseContext = owner.keep();
     Runnable free =
         () -> {
           OpenCL.clSVMFree(context, address);
-          OpenCL.clReleaseContext(context);
+          releaseContext.run();
         };
     return Lifetime.ofArgument(
         owner, address, "the shared memory", unused -> lastUse.thenFree(free));
@@ -177,19 +177,18 @@ public final class CLSharedMemory extends CLResource {
       if (size == 0) {
         return CLMapping.empty(c, mode);
       }
-      long mapped =
+      RawEvent mapped =
           c.step(
               OpenCL.clEnqueueSVMMap(
                   c.queue, 0, mode.bits, start, size, c.waitCount, c.waits, c.eventOut),
               "mapping");
-      Handle held = Objects.requireNonNull(uses);
-      held.acquireAgain();
+
       Unmapper unmapper =
           new Unmapper(
               c,
               mapped,
               (on, at, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, 1, waits, out),
-              held::release);
+              keep());
       return CLMapping.of(c, mapped, start, mode, CLMapping.Layout.linear(size), unmapper);
     }
   }

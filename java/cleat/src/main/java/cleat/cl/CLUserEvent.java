@@ -1,6 +1,5 @@
 package cleat.cl;
 
-import cleat.internal.opencl.OpenCL;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -25,9 +24,10 @@ public final class CLUserEvent extends CLEvent {
   }
 
   private static Lifetime retain(CLContext context, Gates.Gate gate, AtomicInteger references) {
-    OpenCL.clRetainEvent(gate.event);
+    gate.event.hold();
     references.incrementAndGet();
-    return Lifetime.in(context, gate.event, "the user event", OpenCL::clReleaseEvent)
+    return Lifetime.in(
+            context, gate.event.address, "the user event", unused -> gate.event.release())
         .onClose(
             () -> {
               // Not when it is freed: a thread that waits for it holds a use.
@@ -66,9 +66,11 @@ public final class CLUserEvent extends CLEvent {
 
   private void set(int status) {
     try (Call call = new Call(this)) {
-      if (!gate.set(status)) {
+      int result = gate.set(status);
+      if (result == Errors.INVALID_OPERATION) {
         throw new IllegalStateException("the user event has been set already");
       }
+      Errors.check(result, "setting a user event");
     }
   }
 }

@@ -1,11 +1,15 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scope in which a command is enqueued. No user event of the context can fail while it is open,
@@ -27,8 +31,8 @@ final class Command extends Call {
   int waitCount;
   long waits;
 
-  /** The raw events of the steps so far, each with one reference. */
-  private long[] steps = {};
+  /** The raw events of the steps so far, each held once. */
+  private final List<RawEvent> steps = new ArrayList<>(2);
 
   Command(CLCommandQueue owner, CLWaitable[] after) {
     super(Objects.requireNonNull(owner, "the queue is null"));
@@ -63,7 +67,7 @@ final class Command extends Call {
     for (CLEvent event : events) {
       use(event, "an event to wait for");
       // A driver may otherwise wait for ever.
-      int status = CLEvent.statusOf(event.address);
+      int status = event.done.status();
       if (status < 0) {
         throw new CLException(
             "an event to wait for has failed, with status " + status, Errors.FAILED_EVENT);
@@ -80,27 +84,30 @@ final class Command extends Call {
   }
 
   /** Makes the next step wait for these raw events, instead of the caller's. */
-  void waitOnly(long... events) {
+  void waitOnly(RawEvent... events) {
     waitCount = events.length;
-    waits = scratch.words(events);
+    waits = scratch.words(Arrays.stream(events).mapToLong(event -> event.address).toArray());
   }
 
-  /** Checks one enqueue, and returns its raw event, which is valid until this closes. */
-  long step(int status, String action) {
+  /** Checks one enqueue, and returns its raw event, which is held until this closes. */
+  RawEvent step(int status, String action) {
     Errors.check(status, action);
     return adopt(scratch.getLong(eventOut));
   }
 
   /** Takes over the reference to a step's event. */
-  long adopt(long event) {
-    steps = Arrays.copyOf(steps, steps.length + 1);
-    steps[steps.length - 1] = event;
-    gates.hold(event, null);
+  RawEvent adopt(long event) {
+    return adopt(new RawEvent(event), null);
+  }
+
+  private RawEvent adopt(RawEvent event, @Nullable QueueState silent) {
+    steps.add(event);
+    gates.hold(event, silent);
     return event;
   }
 
   /** A step that does nothing, and waits for no more than any other command would. */
-  long pause() {
+  RawEvent pause() {
     return step(enqueuePause(), "a marker");
   }
 
@@ -114,22 +121,24 @@ final class Command extends Call {
   }
 
   /**
-   * Runs {@code task} on Cleat's own thread once {@code trigger} has completed, and makes the next
-   * step wait for that. Then runs {@code last}, even if the task failed or was left out.
+   * Has Cleat's own thread run {@code task} once {@code trigger} has completed, and enqueues the
+   * step {@code next} behind that. If this throws, the task never runs. {@code last} runs in any
+   * case, after the trigger and the task.
    */
-  void thenOnHost(long trigger, Runnable task, Runnable last) {
-    Gates.Gate gate;
-    try {
-      // The driver's queue keeps its context alive, even if ours has been closed.
-      gate = gates.create(owner.context.address, this);
-    } catch (RuntimeException e) {
-      whenDone(trigger, status -> last.run());
-      throw e;
-    }
-    OpenCL.clRetainEvent(gate.event);
-    adopt(gate.event);
-    waitOnly(trigger, gate.event);
-    whenDone(trigger, status -> gate.runAndOpen(status, task, last));
+  RawEvent thenOnHost(RawEvent trigger, Runnable task, Runnable last, Supplier<RawEvent> next) {
+    Runnable giveUp = () -> whenDone(trigger, status -> last.run());
+    // The driver's queue keeps its context alive, even if ours has been closed.
+    Gates.Gate gate = Errors.undoing(giveUp, () -> gates.create(owner.context.address, this));
+    waitOnly(trigger, adopt(gate.event.hold(), null));
+    RawEvent step =
+        Errors.undoing(
+            () -> {
+              gate.set(CLEvent.COMPLETE);
+              giveUp.run();
+            },
+            next);
+    whenDone(trigger, status -> gate.runAndOpen(status, task, last, step));
+    return step;
   }
 
   /**
@@ -137,34 +146,35 @@ final class Command extends Call {
    * it, and stays open with its context and {@code memory} until it has run.
    */
   CLEvent detour(List<? extends CLResource> memory, Runnable task) {
-    long trigger = pause();
-    List<CLObject> needed = new ArrayList<>(memory);
-    needed.add(owner);
-    needed.add(owner.context);
     use(owner.context);
-    needed.forEach(CLObject::acquireAgain);
-    thenOnHost(trigger, task, () -> needed.forEach(CLObject::release));
-    long done = pause();
+    RawEvent trigger = pause();
+    List<Runnable> releases =
+        Stream.concat(memory.stream(), Stream.of(owner, owner.context))
+            .map(CLObject::keep)
+            .toList();
+    RawEvent done = thenOnHost(trigger, task, () -> releases.forEach(Runnable::run), this::pause);
     return event(done, trigger, done);
   }
 
   /** Runs {@code action}, which must be Cleat's own code, with the status that a step ends in. */
-  void whenDone(long step, IntConsumer action) {
-    OpenCL.clFlush(queue);
+  void whenDone(RawEvent step, IntConsumer action) {
+    flush();
     gates.watch(step, CLEvent.COMPLETE, action);
+  }
+
+  void flush() {
+    owner.state.backlog.flush();
   }
 
   /** Ends a command that gives the caller no event; {@code finish} will tell if it is cancelled. */
   void forget(int status, String action) {
     Errors.check(status, action);
-    long event = scratch.getLong(eventOut);
-    gates.hold(event, owner.state);
-    OpenCL.clReleaseEvent(event);
+    adopt(new RawEvent(scratch.getLong(eventOut)), owner.state);
   }
 
   /** Ends a command of one step. */
   CLEvent event(int status, String action) {
-    long event = step(status, action);
+    RawEvent event = step(status, action);
     return event(event, event, event);
   }
 
@@ -174,17 +184,14 @@ final class Command extends Call {
   }
 
   /** Ends a command whose work is the steps from {@code first} to {@code last}. */
-  CLEvent event(long done, long first, long last) {
-    // Other queues, and callers who only poll, rely on the command being under way.
-    OpenCL.clFlush(queue);
+  CLEvent event(RawEvent done, RawEvent first, RawEvent last) {
+    flush();
     return CLEvent.ofSteps(owner.context, done, first, last);
   }
 
   @Override
   public void close() {
-    for (long step : steps) {
-      OpenCL.clReleaseEvent(step);
-    }
+    steps.forEach(RawEvent::release);
     gates.leave();
     super.close();
   }

@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Core;
 import cleat.internal.opencl.OpenCL;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,15 +11,26 @@ import java.util.Map;
 /** What a context makes for its own use, on first need, and frees with itself. */
 final class ContextState {
   private final long context;
-  private final List<CLDevice> devices;
+  private final List<CLDevice> devices = new ArrayList<>();
   private final long errorToken;
   private final Map<Long, Long> engines = new HashMap<>();
 
-  /** {@code errorToken} is that of the context's error callback, or 0. */
-  ContextState(long context, List<CLDevice> devices, long errorToken) {
-    this.devices = devices;
+  /** Takes over a reference. {@code errorToken} is that of the context's error callback, or 0. */
+  ContextState(long context, long errorToken) {
     this.context = context;
     this.errorToken = errorToken;
+  }
+
+  /**
+   * The context's own objects for its devices, whose raw handles last even if a user closes one.
+   */
+  synchronized List<CLDevice> adoptDevices(long[] ids) {
+    for (long id : ids) {
+      CLDevice device = CLDevice.adopt(id);
+      device.acquire();
+      devices.add(device);
+    }
+    return List.copyOf(devices);
   }
 
   /** An engine on a private queue, with the pinned memory that stages this device's transfers. */
@@ -40,6 +52,7 @@ final class ContextState {
 
     OpenCL.clReleaseContext(context);
     devices.forEach(CLDevice::close);
+    devices.forEach(CLDevice::release);
     if (errorToken != 0) {
       Callbacks.cancel(errorToken);
     }

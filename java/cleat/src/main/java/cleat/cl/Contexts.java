@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways to get a context. */
 final class Contexts {
+  private static final int DEVICES = 0x1081;
   private static final int PLATFORM_PROPERTY = 0x1084;
 
   private Contexts() {}
@@ -49,15 +50,17 @@ final class Contexts {
 
   private static CLContext open(String selector) {
     try (Scratch scratch = Scratch.open()) {
-      long context = Core.openContext(scratch.text(selector, "the selector"));
+      long statusOut = scratch.word(0);
+      long context = Core.openContext(scratch.text(selector, "the selector"), statusOut);
+      Errors.check(scratch.getInt(statusOut), "opening a context");
       return of(context);
     }
   }
 
   /** Takes over a reference. */
   static CLContext of(long context) {
-    long[] ids = Info.words(Info.bytes(Shortcuts.CONTEXT, context, 0, 0x1081));
-    return CLContext.of(context, LongStream.of(ids).mapToObj(CLDevice::adopt).toList(), 0);
+    return CLContext.of(
+        context, 0, () -> Info.words(Info.bytes(Shortcuts.CONTEXT, context, 0, DEVICES)));
   }
 
   static CLContext create(
@@ -95,9 +98,7 @@ final class Contexts {
         Callbacks.cancel(token);
       }
       call.made(context, "creating a context");
-      // References of its own, so that the caller may close a sub-device.
-      return CLContext.of(
-          context, devices.stream().map(device -> CLDevice.adopt(device.address)).toList(), token);
+      return CLContext.of(context, token, () -> call.scratch.getWords(ids, devices.size()));
     }
   }
 }

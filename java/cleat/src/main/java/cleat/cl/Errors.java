@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.internal.opencl.Shortcuts;
+import java.util.function.Supplier;
 
 /** Turns OpenCL's statuses into exceptions. */
 final class Errors {
@@ -15,6 +16,8 @@ final class Errors {
   static final int INVALID_KERNEL_NAME = -46;
   static final int INVALID_WORK_GROUP_SIZE = -54;
   static final int INVALID_WORK_ITEM_SIZE = -55;
+  static final int INVALID_OPERATION = -59;
+  static final int INVALID_BUFFER_SIZE = -61;
   static final int PLATFORM_NOT_FOUND = -1001;
 
   private Errors() {}
@@ -22,6 +25,16 @@ final class Errors {
   static void check(int status, String action) {
     if (status != 0) {
       throw of(status, action);
+    }
+  }
+
+  /** Returns what {@code work} does. If that throws, {@code undo} runs first. */
+  static <T> T undoing(Runnable undo, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      undo.run();
+      throw e;
     }
   }
 

@@ -1,6 +1,8 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Watcher;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * So while any user event is unset, a reference to every command's event is held here, and a
  * failure excludes all enqueueing.
  */
-final class Gates {
+final class Gates implements AutoCloseable {
   private static final int MIN_SWEEP = 64;
   private static final long CALM_STEP_NANOS = 100_000;
   private static final long MAX_CALM_NANOS = 200_000_000;
@@ -34,7 +36,7 @@ final class Gates {
   /**
    * {@code silent} is the queue of a command whose caller has no event to learn of a failure by.
    */
-  private record Held(long event, @Nullable QueueState silent) {}
+  private record Held(RawEvent event, @Nullable QueueState silent) {}
 
   private final ReentrantReadWriteLock failing = new ReentrantReadWriteLock();
   private final AtomicInteger unset = new AtomicInteger();
@@ -43,6 +45,7 @@ final class Gates {
   private final boolean isFragile;
   private final Watcher.Way way;
   private volatile boolean everFailed;
+  private boolean isClosed;
   private int sweepAt = MIN_SWEEP;
 
   /** {@code isFragile} is for PoCL, which may touch a failed event at any later time. */
@@ -52,38 +55,41 @@ final class Gates {
     this.way = way;
   }
 
-  /** One user event, with a reference of its own until it is set. */
+  /** One user event, which this holds until it is set. */
   final class Gate {
-    final long event;
+    final RawEvent event;
     private final AtomicBoolean isSet = new AtomicBoolean();
 
-    private Gate(long event) {
+    private Gate(RawEvent event) {
       this.event = event;
     }
 
-    /** Returns false if it was set before. A failure may not come from within a {@link Command}. */
-    boolean set(int status) {
+    /**
+     * Returns the driver's status, which is {@link Errors#INVALID_OPERATION} if it was set before.
+     * A failure may not come from within a {@link Command}.
+     */
+    int set(int status) {
       if (isSet.getAndSet(true)) {
-        return false;
+        return Errors.INVALID_OPERATION;
       }
       try {
-        Errors.check(status < 0 ? fail(event, status) : complete(event), "setting a user event");
+        return status < 0 ? fail(event, status) : complete(event);
       } finally {
-        OpenCL.clReleaseEvent(event);
+        event.release();
         subtract();
       }
-      return true;
     }
 
-    void runAndOpen(int triggerStatus, Runnable task, Runnable last) {
+    /** {@code behind} is the step that waits for this. */
+    void runAndOpen(int triggerStatus, Runnable task, Runnable last, RawEvent behind) {
       int status = Errors.OUT_OF_RESOURCES;
       try {
         if (triggerStatus == CLEvent.COMPLETE) {
           task.run();
         }
         status = triggerStatus;
-      } catch (CLException e) {
-        status = Math.min(e.status(), -1);
+      } catch (RuntimeException e) {
+        behind.cause = e;
       } finally {
         last.run();
         set(status);
@@ -107,7 +113,7 @@ final class Gates {
     long event =
         call.made(OpenCL.clCreateUserEvent(context, call.statusOut()), "creating a user event");
     add();
-    return new Gate(event);
+    return new Gate(new RawEvent(event));
   }
 
   /** Counts work of the host's that commands may wait for, until {@link #subtract}. */
@@ -150,16 +156,15 @@ final class Gates {
   }
 
   /** As {@link Watcher#watch}, in the way that this context's driver needs. */
-  void watch(long event, int awaited, IntConsumer action) {
+  void watch(RawEvent event, int awaited, IntConsumer action) {
     Watcher.watch(event, awaited, way, action);
   }
 
   /** Takes note of a command's event, between {@link #enter} and {@link #leave}. */
-  void hold(long event, @Nullable QueueState silent) {
+  void hold(RawEvent event, @Nullable QueueState silent) {
     if (anyUnset()) {
       synchronized (this) {
-        OpenCL.clRetainEvent(event);
-        held.add(new Held(event, silent));
+        held.add(new Held(event.hold(), silent));
         if (held.size() >= sweepAt || !anyUnset()) {
           sweep();
         }
@@ -167,31 +172,38 @@ final class Gates {
     }
   }
 
-  /** Brings {@link QueueState#lostCommand} up to date. */
+  /** Brings {@link QueueState#failure} up to date. */
   void noteFailures() {
     if (everFailed) {
       sweep();
     }
   }
 
+  /** No {@code finish} can ask about a command any more. */
+  @Override
+  public synchronized void close() {
+    isClosed = true;
+    sweep();
+  }
+
   /** Lets go of what has ended, or of everything if nothing can be cancelled any more. */
   private synchronized void sweep() {
     // Some drivers take their time to cancel.
-    boolean safe = !anyUnset() && (isFragile || !everFailed);
+    boolean safe = !anyUnset() && (isFragile || !everFailed || isClosed);
     held.removeIf(command -> letGo(command, safe));
     sweepAt = Math.max(MIN_SWEEP, 2 * held.size());
   }
 
   private boolean letGo(Held command, boolean safe) {
-    int status = CLEvent.statusOf(command.event);
+    int status = command.event.status();
     if (status > CLEvent.COMPLETE && !safe) {
       return false;
     }
     if (status < 0 && command.silent != null) {
-      command.silent.lostCommand.set(true);
+      command.silent.failure.set(everFailed ? Errors.FAILED_EVENT : status);
     }
     if (status >= 0 || !isFragile) {
-      OpenCL.clReleaseEvent(command.event);
+      command.event.release();
     }
     return true;
   }
@@ -201,10 +213,14 @@ final class Gates {
     return everFailed;
   }
 
-  private int complete(long event) {
+  private static int setStatus(RawEvent event, int status) {
+    return Retries.of(() -> OpenCL.clSetUserEventStatus(event.address, status));
+  }
+
+  private int complete(RawEvent event) {
     enter();
     try {
-      return OpenCL.clSetUserEventStatus(event, CLEvent.COMPLETE);
+      return setStatus(event, CLEvent.COMPLETE);
     } finally {
       leave();
     }
@@ -222,7 +238,7 @@ final class Gates {
     return held.stream().noneMatch(command -> CLEvent.isOnDevice(command.event));
   }
 
-  private int fail(long event, int status) {
+  private int fail(RawEvent event, int status) {
     failing.writeLock().lock();
     try {
       everFailed = true;
@@ -234,11 +250,11 @@ final class Gates {
         commands = held.size();
       }
       if (commands <= COMMANDS_FOR_ANY_STACK) {
-        return OpenCL.clSetUserEventStatus(event, status);
+        return setStatus(event, status);
       }
       long stackBytes = (1 << 20) + (long) commands * STACK_BYTES_PER_COMMAND;
       return CompletableFuture.supplyAsync(
-              () -> OpenCL.clSetUserEventStatus(event, status),
+              () -> setStatus(event, status),
               task -> new Thread(null, task, "cleat-cancel", stackBytes).start())
           .join();
     } finally {

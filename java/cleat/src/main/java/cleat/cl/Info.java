@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.internal.CStrings;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
 import java.nio.ByteBuffer;
@@ -24,6 +25,18 @@ final class Info {
       return bytes == Long.BYTES
           ? scratch.getLong(value)
           : Integer.toUnsignedLong(scratch.getInt(value));
+    }
+  }
+
+  /** As {@link #number}, but 0 if the driver has no answer to this query. */
+  static long numberOrZero(int kind, long object, long detail, int param, int bytes) {
+    try {
+      return number(kind, object, detail, param, bytes);
+    } catch (CLException e) {
+      if (Retries.isShortage(e.status())) {
+        throw e;
+      }
+      return 0;
     }
   }
 

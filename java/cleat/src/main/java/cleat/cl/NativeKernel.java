@@ -3,7 +3,9 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -17,6 +19,7 @@ record NativeKernel(Consumer<List<CLMapping>> body, List<CLBuffer> buffers)
     for (int i = 0; i < count; i++) {
       words[1 + i] = c.use(buffers.get(i), "a buffer");
     }
+    long memory = c.scratch.words(Arrays.copyOfRange(words, 1, words.length));
     long token = Callbacks.register(Callbacks.Mode.AWAITED, this);
     words[0] = token;
     long block = c.scratch.words(words);
@@ -31,7 +34,7 @@ record NativeKernel(Consumer<List<CLMapping>> body, List<CLBuffer> buffers)
             block,
             (long) words.length * Long.BYTES,
             count,
-            c.useAll(buffers),
+            memory,
             c.scratch.words(places),
             c.waitCount,
             c.waits,
@@ -39,7 +42,7 @@ record NativeKernel(Consumer<List<CLMapping>> body, List<CLBuffer> buffers)
     if (status != 0) {
       Callbacks.cancel(token);
     }
-    long event = c.step(status, "the native kernel");
+    RawEvent event = c.step(status, "the native kernel");
     // It may fill an array that a later write sends.
     Gates gates = c.gates;
     gates.add();

@@ -1,5 +1,6 @@
 package cleat.cl;
 
+import cleat.internal.opencl.RawEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -10,9 +11,10 @@ import java.util.function.LongSupplier;
  * of its address is pending. Mapping and unmapping hold this object's monitor.
  */
 final class PendingMaps {
-  private record Pending(long address, long event) {}
+  /** What a map command gives. */
+  record Mapped(long address, RawEvent event) {}
 
-  private final List<Pending> pending = new ArrayList<>();
+  private final List<Mapped> pending = new ArrayList<>();
   private final Gates gates;
   private final boolean needed;
 
@@ -25,17 +27,16 @@ final class PendingMaps {
    * Runs the driver's call, which gives the address, and leaves its status and event with {@code
    * c}.
    */
-  synchronized long map(Command c, LongSupplier call) {
-    long address = call.getAsLong();
-    if (needed && c.status() == 0) {
-      Pending map = new Pending(address, c.scratch.getLong(c.eventOut));
+  synchronized Mapped map(Command c, LongSupplier call) {
+    Mapped map = new Mapped(call.getAsLong(), c.step(c.status(), "mapping"));
+    if (needed) {
       pending.add(map);
       c.whenDone(map.event, status -> remove(map));
     }
-    return address;
+    return map;
   }
 
-  private synchronized void remove(Pending map) {
+  private synchronized void remove(Mapped map) {
     pending.remove(map);
   }
 
@@ -43,8 +44,8 @@ final class PendingMaps {
    * If a map of this address is pending, has {@code retry} run when that ends, and returns true.
    */
   boolean defers(long address, Runnable retry) {
-    for (Pending map : pending) {
-      if (map.address == address && CLEvent.statusOf(map.event) > CLEvent.COMPLETE) {
+    for (Mapped map : pending) {
+      if (map.address == address && map.event.status() > CLEvent.COMPLETE) {
         gates.watch(map.event, CLEvent.COMPLETE, status -> retry.run());
         return true;
       }

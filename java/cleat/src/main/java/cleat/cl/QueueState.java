@@ -2,12 +2,12 @@ package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The part of a queue that its {@link Lifetime} and pending work may hold. */
 final class QueueState {
-  /** Set when a command without an event was cancelled, until {@code finish} has said so. */
-  final AtomicBoolean lostCommand = new AtomicBoolean();
+  /** The status of a failed command that has no event, until {@code finish} has told of it. */
+  final AtomicInteger failure = new AtomicInteger();
 
   final Backlog backlog;
 

@@ -7,6 +7,8 @@ import java.util.Objects;
 /** The ways to get a queue. */
 final class Queues {
   private static final long DEFAULT_ON_DEVICE = 8;
+  private static final int DEVICE = 0x1091;
+  private static final int PROPERTIES = 0x1093;
   private static final int SIZE = 0x1094;
 
   private Queues() {}
@@ -21,9 +23,11 @@ final class Queues {
             option + " queues");
         bits |= option.bit;
       }
+      long localBytes = device.localMemoryBytes();
       long queue =
           OpenCL.clCreateCommandQueue(context.address, call.use(device), bits, call.statusOut());
-      return new CLCommandQueue(context, call.made(queue, "creating a queue"), device, bits);
+      return new CLCommandQueue(
+          context, call.made(queue, "creating a queue"), device, bits, localBytes);
     }
   }
 
@@ -44,31 +48,40 @@ final class Queues {
       bits |= replaceable ? 0 : DEFAULT_ON_DEVICE;
       long properties =
           bytes == 0
-              ? Properties.put(call, CLCommandQueue.PROPERTIES, bits)
-              : Properties.put(call, CLCommandQueue.PROPERTIES, bits, SIZE, bytes);
+              ? Properties.put(call, PROPERTIES, bits)
+              : Properties.put(call, PROPERTIES, bits, SIZE, bytes);
       long made =
           OpenCL.clCreateCommandQueueWithProperties(
               context.address, call.use(device), properties, call.statusOut());
       CLCommandQueue queue =
-          new CLCommandQueue(context, call.made(made, "creating a device queue"), device, bits);
-      if (replaceable) {
-        Errors.check(
-            OpenCL.clSetDefaultDeviceCommandQueue(context.address, device.address, call.use(queue)),
-            "setting the default device queue");
+          new CLCommandQueue(context, call.made(made, "creating a device queue"), device, bits, 0);
+      int status =
+          replaceable
+              ? OpenCL.clSetDefaultDeviceCommandQueue(
+                  context.address, device.address, call.use(queue))
+              : 0;
+      if (status != 0) {
+        queue.close();
+        throw Errors.of(status, "setting the default device queue");
       }
       return queue;
     }
   }
 
-  /** Takes over a reference. */
-  static CLCommandQueue of(CLContext context, long queue) {
-    long id = Info.word(Shortcuts.QUEUE, queue, CLCommandQueue.DEVICE);
+  static CLCommandQueue adopt(CLContext context, long queue) {
+    long id = Info.word(Shortcuts.QUEUE, queue, DEVICE);
     CLDevice device =
         context.devices().stream()
             .filter(own -> own.address == id)
             .findAny()
             .orElseGet(() -> CLDevice.adopt(id));
+    long properties = Info.word(Shortcuts.QUEUE, queue, PROPERTIES);
+    long localBytes = device.localMemoryBytes();
     return new CLCommandQueue(
-        context, queue, device, Info.word(Shortcuts.QUEUE, queue, CLCommandQueue.PROPERTIES));
+        context,
+        Adoption.retain(queue, OpenCL::clRetainCommandQueue),
+        device,
+        properties,
+        localBytes);
   }
 }

@@ -1,5 +1,6 @@
 package cleat.cl;
 
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +79,10 @@ final class Signatures {
                 Info.number(Shortcuts.ARGUMENT, kernel, i, 0x1197, Integer.BYTES),
                 Info.number(Shortcuts.ARGUMENT, kernel, i, 0x1199, Long.BYTES)));
       }
-    } catch (CLException notAvailable) {
+    } catch (CLException e) {
+      if (Retries.isShortage(e.status())) {
+        throw e;
+      }
       return List.of();
     }
     return List.copyOf(asked);

@@ -1,7 +1,7 @@
 package cleat.cl;
 
-import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.UserCode;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -9,8 +9,10 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -34,7 +36,7 @@ final class SubBuffers {
   private final LastUse allQueues;
   private final Map<Part, Long> made = new LinkedHashMap<>();
 
-  /** The buffer, its sub-buffers, and the images and mappings of any of them. */
+  /** The buffer, its sub-buffers, and the images on any of them. */
   private final AtomicInteger users = new AtomicInteger(1);
 
   SubBuffers(CLContext context) {
@@ -45,16 +47,20 @@ final class SubBuffers {
   /** Returns a new reference. The caller holds the parent open. */
   synchronized long take(Part part, LongSupplier create) {
     long memory = made.computeIfAbsent(part, unused -> gates.alone(() -> whenStill(create)));
-    OpenCL.clRetainMemObject(memory);
+    Errors.check(OpenCL.clRetainMemObject(memory), "retaining a sub-buffer");
     return memory;
   }
 
   /** The driver's own threads submit the commands that it has held back, so this outwaits them. */
   private long whenStill(LongSupplier create) {
-    long[] markers = allQueues.backlogs().stream().mapToLong(Backlog::markEnd).toArray();
+    List<Backlog> backlogs = allQueues.backlogs();
+    List<RawEvent> markers =
+        backlogs.stream().map(Backlog::markEnd).filter(Objects::nonNull).toList();
+    BooleanSupplier allSubmitted =
+        () -> markers.size() == backlogs.size() && markers.stream().allMatch(CLEvent::isSubmitted);
     try {
       long start = System.nanoTime();
-      for (int calm = 0; calm < 2 && !areSubmitted(markers); ) {
+      for (int calm = 0; calm < 2 && !allSubmitted.getAsBoolean(); ) {
         if (System.nanoTime() - start > PATIENCE_NANOS) {
           break;
         }
@@ -63,21 +69,8 @@ final class SubBuffers {
       }
       return create.getAsLong();
     } finally {
-      for (long marker : markers) {
-        if (marker != 0) {
-          OpenCL.clReleaseEvent(marker);
-        }
-      }
+      markers.forEach(RawEvent::release);
     }
-  }
-
-  private static boolean areSubmitted(long[] markers) {
-    for (long marker : markers) {
-      if (marker == 0 || !CLEvent.isSubmitted(marker)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   void acquire() {
@@ -114,11 +107,8 @@ final class SubBuffers {
   private static void freeInTurn(Deque<Long> rest) {
     long youngest = rest.removeLast();
     if (!rest.isEmpty()) {
-      long token = Callbacks.register(Callbacks.Mode.ONCE, (a, b, c) -> freeInTurn(rest));
-      if (OpenCL.clSetMemObjectDestructorCallback(youngest, Callbacks.OBJECT, token) != 0) {
-        // A leak is the lesser harm.
-        Callbacks.cancel(token);
-      }
+      // If the driver refuses, a leak is the lesser harm.
+      CLMemory.whenFreed(youngest, () -> freeInTurn(rest));
     }
     OpenCL.clReleaseMemObject(youngest);
   }

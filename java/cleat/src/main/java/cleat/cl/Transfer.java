@@ -3,10 +3,12 @@ package cleat.cl;
 import cleat.internal.Handle;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Watcher;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 
 /**
  * A checked copy between the host and a device, ready to run or to enqueue.
@@ -113,22 +115,21 @@ final class Transfer {
   }
 
   /** A driver's own blocking calls may wait for more, and may not tell of a cancelled command. */
-  private static void await(CLCommandQueue queue, ToLongFunction<Command> enqueue) {
-    long event;
+  private static void await(CLCommandQueue queue, Function<Command, RawEvent> enqueue) {
+    RawEvent event;
     try (Command c = new Command(queue, Command.NO_WAITS)) {
-      event = enqueue.applyAsLong(c);
-      OpenCL.clRetainEvent(event);
+      event = enqueue.apply(c).hold();
     }
     try {
       CLEvent.await(event);
     } catch (CLException e) {
       // A wait can fail for want of memory, while its command goes on to use the host's.
-      if (CLEvent.statusOf(event) > CLEvent.COMPLETE) {
-        OpenCL.clFinish(queue.address);
+      if (event.status() > CLEvent.COMPLETE) {
+        Retries.of(() -> OpenCL.clFinish(queue.address));
       }
       throw e;
     } finally {
-      OpenCL.clReleaseEvent(event);
+      event.release();
     }
   }
 
@@ -154,68 +155,59 @@ final class Transfer {
               ? new Handle(address, "the host's data", unused -> host.release())
               : new Handle(Memory.allocate(host.bytes), "the staging memory", Memory::free);
       try {
-        return address != 0
-            ? enqueueOn(c, held)
-            : toDevice ? enqueueStagedWrite(c, held) : enqueueStagedRead(c, held);
+        if (address == 0 && !toDevice) {
+          return enqueueStagedRead(c, held);
+        }
+        RawEvent event =
+            address != 0 ? enqueueOn(c, step, held, action()) : enqueueStagedWrite(c, held);
+        return c.event(event, event, event);
       } finally {
         held.close();
       }
     }
   }
 
-  private CLEvent enqueueOn(Command c, Handle held) {
-    long event = enqueueStep(c, held);
+  /** Enqueues a step that has a use of the memory until it ends. */
+  private static RawEvent enqueueOn(Command c, Step step, Handle held, String action) {
+    RawEvent event = c.step(step.enqueue(c, addressOf(held)), action);
+    held.acquire();
     c.whenDone(event, status -> held.release());
-    return c.event(event, event, event);
+    return event;
   }
 
-  /** Takes a use of the memory, for the caller to release. */
-  private long enqueueStep(Command c, Handle held) {
-    long address = held.acquire();
-    try {
-      return c.step(step.enqueue(c, address), action());
-    } catch (RuntimeException e) {
-      held.release();
-      throw e;
-    }
-  }
-
-  private CLEvent enqueueStagedWrite(Command c, Handle staging) {
+  private RawEvent enqueueStagedWrite(Command c, Handle staging) {
     if (c.waitCount == 0 && mayCopyNow(c.owner)) {
       host.copyAll(addressOf(staging), true);
-    } else {
-      long trigger = c.pause();
-      long address = staging.acquire();
-      c.thenOnHost(trigger, () -> host.copyAll(address, true), staging::release);
+      return enqueueOn(c, step, staging, action());
     }
-    return enqueueOn(c, staging);
+    RawEvent trigger = c.pause();
+    long address = staging.acquire();
+    return c.thenOnHost(
+        trigger,
+        () -> host.copyAll(address, true),
+        staging::release,
+        () -> enqueueOn(c, step, staging, action()));
   }
 
   private CLEvent enqueueStagedRead(Command c, Handle staging) {
-    long read = enqueueStep(c, staging);
-    long address = addressOf(staging);
-    c.thenOnHost(read, () -> host.copyAll(address, false), staging::release);
-    return c.event(c.pause(), read, read);
+    RawEvent read = c.step(step.enqueue(c, addressOf(staging)), action());
+    long address = staging.acquire();
+    RawEvent done =
+        c.thenOnHost(read, () -> host.copyAll(address, false), staging::release, c::pause);
+    return c.event(done, read, read);
   }
 
   /** Ends a command that copies on the device by way of the host, with a read and a write. */
   static CLEvent relay(Command c, long bytes, Step read, Step write) {
     Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);
     try {
-      long first = relayStep(c, read, staging);
+      RawEvent first = enqueueOn(c, read, staging, "the copy");
       c.waitOnly(first);
-      long last = relayStep(c, write, staging);
+      RawEvent last = enqueueOn(c, write, staging, "the copy");
       return c.event(last, first, last);
     } finally {
       staging.close();
     }
-  }
-
-  private static long relayStep(Command c, Step step, Handle staging) {
-    long event = c.step(step.enqueue(c, addressOf(staging)), "the copy");
-    staging.acquire();
-    c.whenDone(event, status -> staging.release());
-    return event;
   }
 
   /** Of a handle that only this thread can close. */

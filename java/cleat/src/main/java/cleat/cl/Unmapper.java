@@ -1,8 +1,9 @@
 package cleat.cl;
 
-import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Scratch;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Undoes a map command, on raw handles that it keeps alive. */
 final class Unmapper implements LongConsumer {
@@ -13,22 +14,39 @@ final class Unmapper implements LongConsumer {
 
   private final Gates gates;
   private final PendingMaps pendingMaps;
-  private final Backlog backlog;
+  private final QueueState state;
   private final long queue;
-  private final long mapped;
+  private final RawEvent mapped;
   private final Unmap unmap;
   private final Runnable releaseMemory;
 
-  Unmapper(Command c, long mapped, Unmap unmap, Runnable releaseMemory) {
+  // The thread in `eventOf`, and what its unmap has given.
+  private volatile @Nullable Thread asker;
+  private @Nullable RawEvent unmapped;
+  private int refusal;
+
+  Unmapper(Command c, RawEvent mapped, Unmap unmap, Runnable releaseMemory) {
     gates = c.gates;
     pendingMaps = c.owner.context.pendingMaps;
-    backlog = c.owner.state.backlog;
+    state = c.owner.state;
     queue = c.queue;
-    this.mapped = mapped;
+    this.mapped = mapped.hold();
     this.unmap = unmap;
     this.releaseMemory = releaseMemory;
-    backlog.hold();
-    OpenCL.clRetainEvent(mapped);
+    state.backlog.hold();
+  }
+
+  /**
+   * Runs {@code close}, and returns the event of the unmap, for the caller to release; null if that
+   * has been put off.
+   */
+  synchronized @Nullable RawEvent eventOf(Runnable close) {
+    unmapped = null;
+    asker = Thread.currentThread();
+    close.run();
+    asker = null;
+    Errors.check(refusal, "unmapping");
+    return unmapped;
   }
 
   @Override
@@ -39,7 +57,7 @@ final class Unmapper implements LongConsumer {
         if (pendingMaps.defers(address, () -> accept(address))) {
           return;
         }
-        if (CLEvent.statusOf(mapped) >= 0) {
+        if (mapped.status() >= 0) {
           enqueue(address);
         }
       }
@@ -47,17 +65,28 @@ final class Unmapper implements LongConsumer {
       gates.leave();
     }
     releaseMemory.run();
-    OpenCL.clReleaseEvent(mapped);
-    backlog.release();
+    mapped.release();
+    state.backlog.release();
   }
 
+  /** If nobody asks for its event, {@code finish} tells of a failure. */
   private void enqueue(long address) {
+    boolean isAsked = Thread.currentThread().equals(asker);
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
-      if (unmap.enqueue(queue, address, scratch.word(mapped), eventOut) == 0) {
-        gates.hold(scratch.getLong(eventOut), null);
-        OpenCL.clReleaseEvent(scratch.getLong(eventOut));
-        OpenCL.clFlush(queue);
+      int status = unmap.enqueue(queue, address, scratch.word(mapped.address), eventOut);
+      if (status == 0) {
+        RawEvent event = new RawEvent(scratch.getLong(eventOut));
+        gates.hold(event, isAsked ? null : state);
+        if (isAsked) {
+          unmapped = event.hold();
+        }
+        event.release();
+        state.backlog.flush();
+      } else if (isAsked) {
+        refusal = status;
+      } else {
+        state.failure.set(status);
       }
     }
   }

@@ -51,8 +51,7 @@ public final class CLCommandQueue extends CLResource {
   }
 
   static final int CONTEXT = 0x1090;
-  static final int DEVICE = 0x1091;
-  static final int PROPERTIES = 0x1093;
+
   static final long ON_DEVICE = 4;
 
   final QueueState state;
@@ -61,14 +60,15 @@ public final class CLCommandQueue extends CLResource {
   private final long properties;
 
   /** Takes over a reference. */
-  CLCommandQueue(CLContext context, long address, CLDevice device, long properties) {
+  CLCommandQueue(
+      CLContext context, long address, CLDevice device, long properties, long localMemoryBytes) {
     this(
         context,
         address,
         device,
         properties,
         new QueueState(context, address, device.address),
-        Info.word(Shortcuts.DEVICE, device.address, 0x1023));
+        localMemoryBytes);
   }
 
   private CLCommandQueue(
@@ -380,7 +380,7 @@ public final class CLCommandQueue extends CLResource {
   /**
    * Waits until every command so far has ended.
    *
-   * @throws CLException if a command that has no event to tell of it was cancelled
+   * @throws CLException if a command that has no event to tell of it has failed, or was cancelled
    */
   public void finish() {
     acquire();
@@ -390,9 +390,10 @@ public final class CLCommandQueue extends CLResource {
       release();
     }
     context.gates.noteFailures();
-    if (state.lostCommand.get() && state.lostCommand.getAndSet(false)) {
-      throw new CLException(
-          "a command was cancelled, because a user event before it failed", Errors.FAILED_EVENT);
+    int failure = state.failure.get() == 0 ? 0 : state.failure.getAndSet(0);
+    if (failure == Errors.FAILED_EVENT) {
+      throw new CLException("a command was cancelled, because an event before it failed", failure);
     }
+    Errors.check(failure, "an earlier command without an event");
   }
 }

@@ -2,6 +2,7 @@ package cleat.cl;
 
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Shortcuts;
 import cleat.internal.opencl.Watcher;
 import cleat.mem.OffHeapArray;
@@ -10,9 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
-import java.util.function.LongToIntFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +29,7 @@ public final class CLContext extends CLObject {
   final Gates gates;
   final PendingMaps pendingMaps;
 
+  final boolean isPocl;
   final boolean isNvidia;
 
   /** For {@link SubBuffers}, and so on NVIDIA's driver alone. */
@@ -37,26 +38,36 @@ public final class CLContext extends CLObject {
   private final List<CLDevice> devices;
   private final long maxAllocationBytes;
 
-  private CLContext(long address, List<CLDevice> devices, ContextState state, Children children) {
-    super(
-        address,
-        Shortcuts.CONTEXT,
-        Lifetime.alone(address, "the context", unused -> state.free()).onClose(children::closeAll));
+  private CLContext(
+      long address,
+      Lifetime lifetime,
+      List<CLDevice> devices,
+      ContextState state,
+      Children children) {
+    super(address, Shortcuts.CONTEXT, lifetime);
     this.devices = devices;
     this.state = state;
     this.children = children;
-    boolean isPocl = devices.get(0).platform().isPocl();
-    isNvidia = devices.get(0).platform().isNvidia();
+    CLPlatform platform = devices.get(0).platform();
+    isPocl = platform.isPocl();
+    isNvidia = platform.isNvidia();
     gates = new Gates(kernelLocks, isPocl, isNvidia ? Watcher.Way.POLLING : Watcher.Way.CALLBACK);
+    children.add(gates);
     pendingMaps = new PendingMaps(gates, isPocl);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();
   }
 
-  /** Takes over the references to the context and to the devices. */
-  static CLContext of(long address, List<CLDevice> devices, long errorToken) {
-    return new CLContext(
-        address, devices, new ContextState(address, devices, errorToken), new Children());
+  /** Takes over a reference, and the token of the error callback. */
+  static CLContext of(long address, long errorToken, Supplier<long[]> deviceIds) {
+    ContextState state = new ContextState(address, errorToken);
+    Children children = new Children();
+    Lifetime lifetime =
+        Lifetime.alone(address, "the context", unused -> state.free()).onClose(children::closeAll);
+    return Errors.undoing(
+        lifetime::close,
+        () ->
+            new CLContext(address, lifetime, state.adoptDevices(deviceIds.get()), state, children));
   }
 
   /**
@@ -98,8 +109,7 @@ public final class CLContext extends CLObject {
 
   /** Retains a raw {@code cl_context}. Objects of two adoptions count as being of two contexts. */
   public static CLContext adopt(long handle) {
-    Errors.check(OpenCL.clRetainContext(Adoption.nonNull(handle)), "retaining the raw handle");
-    return Contexts.of(handle);
+    return Contexts.of(Adoption.retain(Adoption.nonNull(handle), OpenCL::clRetainContext));
   }
 
   /** Its devices. */
@@ -115,10 +125,8 @@ public final class CLContext extends CLObject {
   /** Calls back when the driver frees it, after all that it made. Needs OpenCL 3.0. */
   public void onRelease(Runnable callback) {
     require(Version.V3_0, "CLContext.onRelease");
-    CLMemory.notifyBy(
-        this,
-        callback,
-        token -> OpenCL.clSetContextDestructorCallback(address, Callbacks.OBJECT, token));
+    notifyBy(
+        callback, token -> OpenCL.clSetContextDestructorCallback(address, Callbacks.OBJECT, token));
   }
 
   // Queues and events
@@ -290,27 +298,25 @@ public final class CLContext extends CLObject {
 
   /** Adopts a {@code cl_command_queue}. */
   public CLCommandQueue adoptQueue(long handle) {
-    return adopt(
-        handle,
-        Shortcuts.QUEUE,
-        CLCommandQueue.CONTEXT,
-        OpenCL::clRetainCommandQueue,
-        queue -> Queues.of(this, queue));
+    return adopt(handle, Shortcuts.QUEUE, CLCommandQueue.CONTEXT, () -> Queues.adopt(this, handle));
   }
 
   /** Adopts a {@code cl_mem} that is a buffer. */
   public CLBuffer adoptBuffer(long handle) {
-    return adoptMemory(handle, "a buffer", memory -> CLBuffer.of(this, memory));
+    return adoptMemory(handle, "a buffer", () -> CLBuffer.adopt(this, handle));
   }
 
   /** Adopts a {@code cl_mem} that is an image. */
   public CLImage adoptImage(long handle) {
-    return adoptMemory(handle, "an image", memory -> CLImage.of(this, memory));
+    return adoptMemory(handle, "an image", () -> CLImage.adopt(this, handle));
   }
 
   /** Adopts a {@code cl_mem} that is a pipe. */
   public CLPipe adoptPipe(long handle) {
-    return adoptMemory(handle, "a pipe", memory -> new CLPipe(this, memory));
+    return adoptMemory(
+        handle,
+        "a pipe",
+        () -> new CLPipe(this, Adoption.retain(handle, OpenCL::clRetainMemObject)));
   }
 
   /** Adopts a {@code cl_sampler}. */
@@ -319,30 +325,19 @@ public final class CLContext extends CLObject {
         handle,
         Shortcuts.SAMPLER,
         CLSampler.CONTEXT,
-        OpenCL::clRetainSampler,
-        sampler -> new CLSampler(this, sampler, new LastUse(this)));
+        () ->
+            new CLSampler(
+                this, Adoption.retain(handle, OpenCL::clRetainSampler), new LastUse(this)));
   }
 
   /** Adopts a {@code cl_program} that has been built. */
   public CLProgram adoptProgram(long handle) {
-    return adopt(
-        handle,
-        Shortcuts.PROGRAM,
-        CLProgram.CONTEXT,
-        OpenCL::clRetainProgram,
-        program ->
-            new CLProgram(
-                this, program, Signatures.NONE, Info.text(Shortcuts.PROGRAM, program, 0, 0x1164)));
+    return adopt(handle, Shortcuts.PROGRAM, CLProgram.CONTEXT, () -> CLProgram.adopt(this, handle));
   }
 
   /** Adopts a {@code cl_kernel}. Its arguments have to be set anew. */
   public CLKernel adoptKernel(long handle) {
-    return adopt(
-        handle,
-        Shortcuts.KERNEL,
-        CLKernel.CONTEXT,
-        OpenCL::clRetainKernel,
-        kernel -> CLKernel.of(this, kernel, Signatures.NONE));
+    return adopt(handle, Shortcuts.KERNEL, CLKernel.CONTEXT, () -> CLKernel.adopt(this, handle));
   }
 
   /** Adopts a {@code cl_event}, whose queue the caller has flushed. */
@@ -351,23 +346,17 @@ public final class CLContext extends CLObject {
         handle,
         Shortcuts.EVENT,
         CLEvent.CONTEXT,
-        event -> 0,
-        event -> CLEvent.ofSteps(this, event, event, event));
+        () -> CLEvent.of(this, new RawEvent(Adoption.retain(handle, OpenCL::clRetainEvent))));
   }
 
-  private <T> T adoptMemory(long handle, String kind, LongFunction<T> wrap) {
-    return adopt(
-        Adoption.ofMemoryType(handle, kind),
-        Shortcuts.MEMORY,
-        CLMemory.CONTEXT,
-        OpenCL::clRetainMemObject,
-        wrap);
+  private <T> T adoptMemory(long handle, String kind, Supplier<T> wrap) {
+    return adopt(Adoption.ofMemoryType(handle, kind), Shortcuts.MEMORY, CLMemory.CONTEXT, wrap);
   }
 
-  private <T> T adopt(
-      long handle, int kind, int contextParam, LongToIntFunction retain, LongFunction<T> wrap) {
+  private <T> T adopt(long handle, int kind, int contextParam, Supplier<T> wrap) {
     try (Call call = new Call(this)) {
-      return wrap.apply(Adoption.retain(this, handle, kind, contextParam, retain));
+      Adoption.checkContext(this, handle, kind, contextParam);
+      return wrap.get();
     }
   }
 
@@ -399,7 +388,7 @@ public final class CLContext extends CLObject {
     if (bytes / 8 > maxAllocationBytes) {
       throw new CLException(
           bytes + " bytes are more than the device's largest allocation, " + maxAllocationBytes,
-          -61);
+          Errors.INVALID_BUFFER_SIZE);
     }
   }
 }

@@ -3,8 +3,10 @@ package cleat.cl;
 import cleat.internal.Handle;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,8 @@ public final class CLMapping implements AutoCloseable {
   private static final int WINDOW_STRIDE = 1 << 30;
 
   private final @Nullable CLCommandQueue queue;
-  private final long mapped;
+  private final @Nullable RawEvent mapped;
+  private final @Nullable Unmapper unmapper;
   private final Mode mode;
   private final Layout layout;
   private final long bytes;
@@ -58,11 +61,11 @@ public final class CLMapping implements AutoCloseable {
   private final Handle uses;
   private volatile boolean ready;
 
-  /** {@code mapped} is the map command's raw event, which {@code unmap} releases; or 0. */
+  /** {@code mapped} is the map command's raw event, which {@code unmap} releases. */
   private CLMapping(
       CLContext context,
       @Nullable CLCommandQueue queue,
-      long mapped,
+      @Nullable RawEvent mapped,
       long address,
       Mode mode,
       Layout layout,
@@ -71,7 +74,7 @@ public final class CLMapping implements AutoCloseable {
     this.mapped = mapped;
     this.mode = mode;
     this.layout = layout;
-    ready = mapped == 0;
+    unmapper = unmap instanceof Unmapper real ? real : null;
     bytes = layout.bytes;
     windows = new ByteBuffer[(int) ((bytes + WINDOW_STRIDE - 1) / WINDOW_STRIDE)];
     for (int i = 0; i < windows.length; i++) {
@@ -85,23 +88,28 @@ public final class CLMapping implements AutoCloseable {
   }
 
   /** Ends a command that has called clEnqueueMapBuffer or clEnqueueMapImage. */
-  static CLMapping ofMemory(Command c, CLMemory object, long address, Mode mode, Layout layout) {
-    long mapped = c.step(c.status(), "mapping");
+  static CLMapping ofMemory(
+      Command c, CLMemory object, PendingMaps.Mapped map, Mode mode, Layout layout) {
     long memory = object.address;
     Unmapper.Unmap unmap =
         (queue, at, waits, out) -> OpenCL.clEnqueueUnmapMemObject(queue, memory, at, 1, waits, out);
-    return of(c, mapped, address, mode, layout, new Unmapper(c, mapped, unmap, object.retain()));
+    return of(
+        c,
+        map.event(),
+        map.address(),
+        mode,
+        layout,
+        new Unmapper(c, map.event(), unmap, object.keep()));
   }
 
   static CLMapping empty(Command c, Mode mode) {
-    long mapped = c.pause();
-    OpenCL.clRetainEvent(mapped);
-    return of(c, mapped, 0, mode, Layout.linear(0), address -> OpenCL.clReleaseEvent(mapped));
+    RawEvent mapped = c.pause().hold();
+    return of(c, mapped, 0, mode, Layout.linear(0), address -> mapped.release());
   }
 
   static CLMapping of(
-      Command c, long mapped, long address, Mode mode, Layout layout, LongConsumer unmap) {
-    OpenCL.clFlush(c.queue);
+      Command c, RawEvent mapped, long address, Mode mode, Layout layout, LongConsumer unmap) {
+    c.flush();
     return new CLMapping(c.owner.context, c.owner, mapped, address, mode, layout, unmap);
   }
 
@@ -111,7 +119,13 @@ public final class CLMapping implements AutoCloseable {
   static CLMapping lent(CLBuffer buffer, long address, CompletableFuture<Void> left) {
     Layout layout = Layout.linear(buffer.byteSize());
     return new CLMapping(
-        buffer.context, null, 0, address, Mode.READ_WRITE, layout, unused -> left.complete(null));
+        buffer.context,
+        null,
+        null,
+        address,
+        Mode.READ_WRITE,
+        layout,
+        unused -> left.complete(null));
   }
 
   /** For a blocking map. */
@@ -146,7 +160,7 @@ public final class CLMapping implements AutoCloseable {
     CLContext context = mappedOn().context;
     acquire();
     try {
-      return CLEvent.ofSteps(context, mapped, mapped, mapped);
+      return CLEvent.of(context, Objects.requireNonNull(mapped).hold());
     } finally {
       leave();
     }
@@ -210,11 +224,15 @@ public final class CLMapping implements AutoCloseable {
     CLCommandQueue on = mappedOn();
     acquire();
     leave();
+    RawEvent unmapped = unmapper == null ? null : unmapper.eventOf(this::close);
     close();
-    return on.enqueueMarker();
+    return unmapped == null ? on.enqueueMarker() : CLEvent.of(on.context, unmapped);
   }
 
-  /** Unmaps, on the queue that mapped it, without waiting. Closing twice is harmless. */
+  /**
+   * Unmaps, on the queue that mapped it, without waiting. If the driver refuses, that queue's
+   * {@code finish} throws. Closing twice is harmless.
+   */
   @Override
   public void close() {
     lifetime.close();
@@ -242,7 +260,7 @@ public final class CLMapping implements AutoCloseable {
         throw new IllegalStateException(
             "the memory is mapped for " + mode + ", and cannot be written");
       }
-      if (!ready) {
+      if (!ready && mapped != null) {
         CLEvent.await(mapped);
         ready = true;
       }

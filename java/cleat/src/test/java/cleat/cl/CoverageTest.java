@@ -66,8 +66,10 @@ final class CoverageTest {
     assumeTrue(Files.isDirectory(folder) && Files.exists(glue), "the build's own folders");
     Set<String> called = namesIn(Files.readString(glue), "\\b(clGet\\w+Info)\\b");
     try (Stream<Path> classes = Files.list(folder)) {
-      Path watcher = ChildJvm.CLASSES.resolve("cleat/internal/opencl/Watcher.class");
-      for (Path file : Stream.concat(classes, Stream.of(watcher)).toList()) {
+      Stream<Path> helpers =
+          Stream.of("Watcher.class", "RawEvent.class")
+              .map(folder.resolve("../internal/opencl")::resolve);
+      for (Path file : Stream.concat(classes, helpers).toList()) {
         called.addAll(namesIn(Files.readString(file, ISO_8859_1), "(cl[A-Z]\\w+)"));
       }
     }

@@ -87,35 +87,29 @@ final class LaunchTest extends OnDevice {
 
   @Test
   @SuppressWarnings("NullAway")
-  void wrongArgumentsAreNamedOnACacheHitToo() {
+  void wrongArgumentsAreNamed() {
     CLBuffer data = cl.upload(new float[1]);
-    for (int build = 0; build < 2; build++) {
-      CLKernel scale = kernel("scale");
-      Range one = Range.of(1);
-      assertThatThrownBy(() -> queue.launch(scale, one, data, 2.0, 1))
-          .isInstanceOf(WRONG)
-          .hasMessage("kernel scale, argument 1 (float factor): got Double");
-      assertRefused(
-          WRONG, "(global float* data): got Long", () -> queue.launch(scale, one, 8L, 2f, 1));
-      assertRefused(
-          WRONG,
-          "(global float* data): got float[]",
-          () -> queue.launch(scale, one, new float[1], 2f, 1));
-      assertRefused(
-          WRONG, "(int count): got CLBuffer", () -> queue.launch(scale, one, data, 2f, data));
-      assertRefused(WRONG, "(int count): got Long", () -> scale.setArg(2, 1L));
-      assertRefused(
-          WRONG, "takes 3 arguments, and got 2", () -> queue.launch(scale, one, data, 2f));
-      assertRefused(
-          NullPointerException.class,
-          "data): got null",
-          () -> queue.launch(scale, one, null, 2f, 1));
-      assertRefused(IndexOutOfBoundsException.class, "has 3 arguments", () -> scale.setArg(3, 1));
-      assertRefused(
-          IllegalStateException.class,
-          "data) has not been set",
-          () -> queue.enqueue1D(scale, 1, 0));
-    }
+
+    CLKernel scale = kernel("scale");
+    Range one = Range.of(1);
+    assertThatThrownBy(() -> queue.launch(scale, one, data, 2.0, 1))
+        .isInstanceOf(WRONG)
+        .hasMessage("kernel scale, argument 1 (float factor): got Double");
+    assertRefused(
+        WRONG, "(global float* data): got Long", () -> queue.launch(scale, one, 8L, 2f, 1));
+    assertRefused(
+        WRONG,
+        "(global float* data): got float[]",
+        () -> queue.launch(scale, one, new float[1], 2f, 1));
+    assertRefused(
+        WRONG, "(int count): got CLBuffer", () -> queue.launch(scale, one, data, 2f, data));
+    assertRefused(WRONG, "(int count): got Long", () -> scale.setArg(2, 1L));
+    assertRefused(WRONG, "takes 3 arguments, and got 2", () -> queue.launch(scale, one, data, 2f));
+    assertRefused(
+        NullPointerException.class, "data): got null", () -> queue.launch(scale, one, null, 2f, 1));
+    assertRefused(IndexOutOfBoundsException.class, "has 3 arguments", () -> scale.setArg(3, 1));
+    assertRefused(
+        IllegalStateException.class, "data) has not been set", () -> queue.enqueue1D(scale, 1, 0));
   }
 
   @Test

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cleat.ChildJvm;
+import cleat.Engine;
+import cleat.KeyType;
+import cleat.Operation;
 import cleat.testing.FakeGpu;
 import java.io.IOException;
 import java.util.List;
@@ -45,6 +48,34 @@ final class PosingDriverTest {
   @Test
   void subBuffersKeepTheRulesOfNvidiasDriver() throws Exception {
     assertThat(posingAsNvidia().run(ProcessTest.OverlappingParts.class)).contains("all freed");
+  }
+
+  /** On PoCL, a job that is enqueued while a user event is unset runs on a private engine. */
+  static final class Detours {
+    public static void main(String[] args) {
+      try (CLContext cl = CLContext.create();
+          Engine engine = Engine.wrap(cl.createQueue())) {
+        CLBuffer values = cl.upload(new int[1 << 16]);
+        CLBuffer sum = cl.createBuffer(Long.BYTES);
+        for (long limit : new long[] {0, 1}) {
+          engine.setLimit(Engine.Limit.DEVICE_BYTES, limit);
+          try (CLUserEvent go = cl.createUserEvent();
+              CLEvent done =
+                  engine.enqueueReduce(values, KeyType.I32, sum, 1 << 16, Operation.SUM, go)) {
+            go.complete();
+            done.waitFor();
+            System.out.println(FakeGpu.ledger());
+          } catch (CLException e) {
+            System.out.println(e.getMessage());
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void aJobBehindAUserEventHonoursItsEnginesLimitAndKeepsNoScratch() throws Exception {
+    assertThat(posingAs("3.0").run(Detours.class)).contains(" memory 2,", "the limit");
   }
 
   static final class TryAll {

@@ -13,12 +13,18 @@ public final class Core {
 
   private Core() {}
 
-  /** A new context on the device that a selector names. */
-  public static native long openContext(long selector);
+  /** A new context on the device that a selector names; or 0, if the driver will not share it. */
+  public static native long openContext(long selector, long statusOut);
 
   public static native long wrapEngine(long queue);
 
   public static native void closeEngine(long engine);
+
+  /** The cap on an engine's device memory, as an unsigned number. */
+  public static native long deviceLimit(long engine);
+
+  /** Idle memory beyond the cap is freed at once. 0 is no cap. */
+  public static native void setDeviceLimit(long engine, long bytes);
 
   /**
    * A blocking copy through the engine's pinned memory. A queue of 0 is the engine's; {@code type}

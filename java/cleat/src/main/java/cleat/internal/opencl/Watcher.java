@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watcher {
   private static final int EXECUTION_STATUS = 0x11D3;
-  private static final int OUT_OF_RESOURCES = -5;
+
   private static final long LINGER_NANOS = 200_000_000;
 
   /** Polling takes at most one part in this many of the thread's time. */
@@ -52,12 +52,12 @@ public final class Watcher {
   }
 
   private static final class Watch {
-    final long event;
+    final RawEvent event;
     final int awaited;
     final IntConsumer action;
     long token;
 
-    Watch(long event, int awaited, IntConsumer action) {
+    Watch(RawEvent event, int awaited, IntConsumer action) {
       this.event = event;
       this.awaited = awaited;
       this.action = action;
@@ -74,14 +74,27 @@ public final class Watcher {
 
   private Watcher() {}
 
-  /** Calls {@code action} once, when the raw event has reached {@code awaited} or has failed. */
-  public static void watch(long event, int awaited, Way way, IntConsumer action) {
-    Watch watch = new Watch(event, awaited, action);
-    OpenCL.clRetainEvent(event);
+  /**
+   * As {@link #watch(RawEvent, int, Way, IntConsumer)}, with a new reference to the event. Returns
+   * the status of retaining it; after a failure nothing is watched.
+   */
+  public static int watch(long event, int awaited, Way way, IntConsumer action) {
+    int status = Retries.of(() -> OpenCL.clRetainEvent(event));
+    if (status == 0) {
+      RawEvent own = new RawEvent(event);
+      watch(own, awaited, way, action);
+      own.release();
+    }
+    return status;
+  }
+
+  /** Calls {@code action} once, when the event has reached {@code awaited} or has failed. */
+  public static void watch(RawEvent event, int awaited, Way way, IntConsumer action) {
+    Watch watch = new Watch(event.hold(), awaited, action);
     if (way == Way.CALLBACK) {
       watch.token = Callbacks.register(Callbacks.Mode.INTERNAL, (a, b, c) -> hint(watch));
       // If the driver refuses, polling does it all.
-      OpenCL.clSetEventCallback(event, awaited, Callbacks.EVENT, watch.token);
+      OpenCL.clSetEventCallback(event.address, awaited, Callbacks.EVENT, watch.token);
     }
     synchronized (WATCHES) {
       WATCHES.add(watch);
@@ -96,7 +109,17 @@ public final class Watcher {
   /** The execution status of a raw event. One that cannot be asked counts as failed. */
   public static int statusOf(long event) {
     long status = Shortcuts.number(Shortcuts.EVENT, event, 0, EXECUTION_STATUS, Integer.BYTES);
-    return status == Shortcuts.NO_NUMBER ? OUT_OF_RESOURCES : (int) status;
+    return status == Shortcuts.NO_NUMBER ? askAgain(event) : (int) status;
+  }
+
+  /** Giving up on a command frees memory that it may still use. */
+  private static int askAgain(long event) {
+    try (Scratch scratch = Scratch.open()) {
+      long value = scratch.word(0);
+      int refusal =
+          Retries.of(() -> OpenCL.clGetEventInfo(event, EXECUTION_STATUS, Integer.BYTES, value, 0));
+      return refusal != 0 ? refusal : scratch.getInt(value);
+    }
   }
 
   private static void hint(Watch watch) {
@@ -128,7 +151,7 @@ public final class Watcher {
         }
         all = new ArrayList<>(WATCHES);
       }
-      all.stream().filter(watch -> statusOf(watch.event) <= watch.awaited).forEach(HINTS::add);
+      all.stream().filter(watch -> watch.event.status() <= watch.awaited).forEach(HINTS::add);
       lastPoll = System.nanoTime();
       pollNanos = lastPoll - now;
     }
@@ -137,14 +160,14 @@ public final class Watcher {
   private static void look(Watch watch) {
     int status;
     synchronized (WATCHES) {
-      if (!WATCHES.contains(watch) || (status = statusOf(watch.event)) > watch.awaited) {
+      if (!WATCHES.contains(watch) || (status = watch.event.status()) > watch.awaited) {
         return;
       }
       WATCHES.remove(watch);
     }
     Callbacks.cancel(watch.token);
     UserCode.runGuarded(() -> watch.action.accept(status));
-    OpenCL.clReleaseEvent(watch.event);
+    watch.event.release();
     lastNews = System.nanoTime();
   }
 }

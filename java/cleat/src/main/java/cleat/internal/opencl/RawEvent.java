@@ -1,0 +1,40 @@
+package cleat.internal.opencl;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reference to a driver's event, with a count of its holders. Unlike {@code clRetainEvent},
+ * adding a holder cannot fail.
+ */
+public final class RawEvent {
+  /** Valid for a holder. */
+  public final long address;
+
+  /** What went wrong in the host's part of the command. It is set before the event fails. */
+  public volatile @Nullable RuntimeException cause;
+
+  private final AtomicInteger holders = new AtomicInteger(1);
+
+  /** Takes over a reference, as the first holder. */
+  public RawEvent(long address) {
+    this.address = address;
+  }
+
+  /** Adds a holder, for a caller who is one. Returns this. */
+  public RawEvent hold() {
+    holders.incrementAndGet();
+    return this;
+  }
+
+  public void release() {
+    if (holders.decrementAndGet() == 0) {
+      OpenCL.clReleaseEvent(address);
+    }
+  }
+
+  /** As {@link Watcher#statusOf}. */
+  public int status() {
+    return Watcher.statusOf(address);
+  }
+}
