@@ -10,7 +10,8 @@
 enum { BUCKETS = 8, NIBBLES = 16, TABLES = 2 * CLEAT_SIEVE_OFFSETS, LOW = 0, HIGH = 1 };
 
 /* The buckets that allow one half of the bytes, at each of 32 positions. */
-static inline __m256i allowing(const __m256i *tables, const size_t *offsets, const uint8_t *text, int half) {
+__attribute__((always_inline)) static inline __m256i allowing(const __m256i *tables, const size_t *offsets,
+                                                              const uint8_t *text, int half) {
     __m256i buckets = _mm256_set1_epi8(-1);
 #pragma GCC unroll 4
     for (size_t i = 0; i < CLEAT_SIEVE_OFFSETS; i++) {
