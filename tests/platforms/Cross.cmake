@@ -3,7 +3,7 @@
 set(CLEAT_CMOCKA_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/include)
 set(CLEAT_CMOCKA_LIBRARY "")
 add_custom_target(platform_tests DEPENDS cleat_command)
-add_compile_options(-O1)
+add_compile_options("SHELL:-Xclang -O1")
 
 set(portable_runs
   accessor error array_portable array_avx2 scan host_sort_portable host_sort_avx2 host_sort_neon host_stable_portable

@@ -19,7 +19,12 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # With zig, -mavx512f alone does not allow vectors of 512 bits. This alone allows no instruction.
   list(APPEND options -Xclang -target-feature -Xclang +evex512)
+  # It also keeps a register for the frame, and tunes for old processors. That slows the stable sorts by 6%.
+  list(APPEND options -fomit-frame-pointer)
+  list(APPEND options -Xclang -target-feature -Xclang -slow-3ops-lea -Xclang -target-feature -Xclang -slow-incdec)
 endif()
+# It takes every level for -O2, except one that goes straight to clang.
+set(CMAKE_C_FLAGS_RELEASE_INIT "-Xclang -O3")
 zig_tool(CMAKE_C_COMPILER cc -target ${zig_target} ${options})
 zig_tool(CMAKE_AR ar)
 zig_tool(CMAKE_RANLIB ranlib)
