@@ -76,10 +76,14 @@ public final class NativeLibrary {
         + (processor.equals("amd64") ? "x86_64" : processor);
   }
 
-  /** By what this process has loaded, since a system may hold both C libraries. */
+  /**
+   * By what this process has loaded, since a system may hold both C libraries. Alpine's file is
+   * ld-musl-*; elsewhere that is a link to libc.so, a name that glibc's library never has.
+   */
   private static boolean runsOnMusl() {
     try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-      return new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
+      String loaded = new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1);
+      return loaded.contains("/ld-musl-") || loaded.contains("/libc.so\n");
     } catch (IOException | SecurityException e) {
       return false;
     }
