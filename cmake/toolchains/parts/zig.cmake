@@ -23,6 +23,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   list(APPEND options -fomit-frame-pointer)
   list(APPEND options -Xclang -target-feature -Xclang -slow-3ops-lea -Xclang -target-feature -Xclang -slow-incdec)
 endif()
+# Whatever needs a function of zig's own runtime gets all of it, with a memset that goes byte by byte.
+if(zig_target MATCHES aarch64-linux)
+  list(APPEND options -Xarch_host -mno-outline-atomics)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Windows)
+  # Large frames do need it. Asked for by these names, the system's functions prevail.
+  foreach(kind EXE SHARED)
+    set(CMAKE_${kind}_LINKER_FLAGS_INIT -Wl,-u,__imp_memcmp,-u,__imp_memcpy,-u,__imp_memmove,-u,__imp_memset)
+  endforeach()
+endif()
 # It takes every level for -O2, except one that goes straight to clang.
 set(CMAKE_C_FLAGS_RELEASE_INIT "-Xclang -O3")
 zig_tool(CMAKE_C_COMPILER cc -target ${zig_target} ${options})
