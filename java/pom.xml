@@ -118,7 +118,8 @@
             <excludedEnvironmentVariables>CLEAT_DEVICE,CLEAT_THREADS</excludedEnvironmentVariables>
             <systemPropertyVariables>
               <cleat.version>${project.version}</cleat.version>
-              <jqwik.database>target/jqwik-database</jqwik.database>
+              <!-- None: every property has its seed. -->
+              <jqwik.database />
             </systemPropertyVariables>
           </configuration>
         </plugin>

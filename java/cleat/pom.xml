@@ -63,6 +63,14 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Most of a cold run is PoCL's compiler, on one thread. In this order the longest starts early. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
