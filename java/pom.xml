@@ -118,8 +118,7 @@
             <excludedEnvironmentVariables>CLEAT_DEVICE,CLEAT_THREADS</excludedEnvironmentVariables>
             <systemPropertyVariables>
               <cleat.version>${project.version}</cleat.version>
-              <!-- None: every property has its seed. -->
-              <jqwik.database />
+              <jqwik.database>target/jqwik-database-${surefire.forkNumber}</jqwik.database>
             </systemPropertyVariables>
           </configuration>
         </plugin>
