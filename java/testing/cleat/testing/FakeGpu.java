@@ -25,9 +25,12 @@ public final class FakeGpu {
    */
   public static synchronized Map<String, String> environment()
       throws IOException, InterruptedException {
-    Path library = Path.of("target/libfake_gpu.so").toAbsolutePath();
+    // Tests run in several JVMs at once, and none may rewrite what another has loaded.
+    String name = "libfake_gpu_" + ProcessHandle.current().pid() + ".so";
+    Path library = Path.of("target", name).toAbsolutePath();
     if (!isCompiled) {
       compile(library);
+      library.toFile().deleteOnExit();
       isCompiled = true;
     }
     return Map.of(
