@@ -71,9 +71,7 @@ if [[ ${1-} == --fix ]]; then
     shift
 fi
 (($#)) || set -- format layers shell python java tidy
-for part; do
-    declare -F "lint_$part" >/dev/null || fail "lint has no part \"$part\"; see ./dev help"
-done
+check_parts lint "$@"
 set_up c java linters
 for part; do
     started=$SECONDS

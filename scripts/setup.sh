@@ -23,6 +23,15 @@ skip() {
     say "skipped: $*"
 }
 
+# check_parts VERB PART... fails unless each has a function VERB_PART.
+check_parts() {
+    local part
+    for part in "${@:2}"; do
+        declare -F "$1_$part" >/dev/null ||
+            fail "$1 has no part \"$part\"; it has $(compgen -A function "$1_" | sed "s/^$1_//" | paste -sd' ')"
+    done
+}
+
 has() { command -v "$1" >/dev/null; }
 has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - &>/dev/null; }
 has_driver() { compgen -G "/etc/OpenCL/vendors/*${1-}*.icd" >/dev/null; }

@@ -159,9 +159,7 @@ test_spark() {
 ordinary=(c sanitizers races neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
 [[ $* != --all ]] || set -- "${ordinary[@]}" sweeps spark platforms packages drivers
-for part; do
-    declare -F "test_$part" >/dev/null || fail "test has no part \"$part\"; see ./dev help"
-done
+check_parts test "$@"
 need g++ has "${CXX:-c++}"
 set_up c java tests
 for part; do

@@ -49,9 +49,7 @@ bench_heap() {
 }
 
 (($#)) || set -- null pocl ways storm gc heap
-for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench calls has no part \"$part\"; it has null, pocl, ways, storm, gc and heap"
-done
+check_parts bench "$@"
 need g++ has "${CXX:-c++}"
 set_up c java
 configure "$BUILD" -DCLEAT_BUILD_BENCH=ON

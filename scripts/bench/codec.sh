@@ -56,9 +56,7 @@ bench_gpu() {
 }
 
 (($#)) || set -- gpu host command
-for part; do
-    declare -F "bench_$part" >/dev/null || fail "bench codec has no part \"$part\"; it has gpu, host and command"
-done
+check_parts bench "$@"
 need g++ has "${CXX:-c++}"
 set_up c
 build_c cleat_command

@@ -91,10 +91,7 @@ bench_command() {
 }
 
 (($#)) || set -- gpu heap auto family few cold host java command pairs segments scan
-for part; do
-    declare -F "bench_$part" >/dev/null ||
-        fail "bench sort has no part \"$part\"; it has gpu, heap, auto, family, few, cold, huge, host, java, command, pairs, segments and scan"
-done
+check_parts bench "$@"
 need g++ has "${CXX:-c++}"
 set_up c java
 build_c cleat_command
