@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/threads.h"
 
@@ -29,20 +30,18 @@ cleat_accessor cleat_accessor_of(void *memory) {
     return (cleat_accessor){memory, read_memory, write_memory, enter_memory, leave_memory};
 }
 
-static size_t piece_of(size_t bytes) {
-    return bytes < CLEAT_PIECE_BYTES ? bytes : CLEAT_PIECE_BYTES;
-}
-
 cleat_status cleat_accessor_read_range(const cleat_accessor *from, size_t offset, void *to, size_t bytes) {
     for (size_t done = 0; done < bytes; done += CLEAT_PIECE_BYTES)
-        if (from->read(from->context, offset + done, (char *)to + done, piece_of(bytes - done)) != 0)
+        if (from->read(from->context, offset + done, (char *)to + done, cleat_min(bytes - done, CLEAT_PIECE_BYTES)) !=
+            0)
             return cleat_fail(CLEAT_ERROR_CALLBACK, "the accessor's read failed at byte %zu", offset + done);
     return CLEAT_OK;
 }
 
 cleat_status cleat_accessor_write_range(const cleat_accessor *to, size_t offset, const void *from, size_t bytes) {
     for (size_t done = 0; done < bytes; done += CLEAT_PIECE_BYTES)
-        if (to->write(to->context, offset + done, (const char *)from + done, piece_of(bytes - done)) != 0)
+        if (to->write(to->context, offset + done, (const char *)from + done,
+                      cleat_min(bytes - done, CLEAT_PIECE_BYTES)) != 0)
             return cleat_fail(CLEAT_ERROR_CALLBACK, "the accessor's write failed at byte %zu", offset + done);
     return CLEAT_OK;
 }
@@ -100,7 +99,7 @@ static cleat_status copy_piece(void *context, bool *more) {
     *more = offset < copy->bytes;
     if (!*more)
         return CLEAT_OK;
-    size_t bytes = piece_of(copy->bytes - offset);
+    size_t bytes = cleat_min(copy->bytes - offset, CLEAT_PIECE_BYTES);
     return copy->to ? cleat_accessor_read_range(copy->accessor, offset, copy->to + offset, bytes)
                     : cleat_accessor_write_range(copy->accessor, offset, copy->from + offset, bytes);
 }

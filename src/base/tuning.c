@@ -3,13 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-void cleat_tune(const char *name, unsigned *value, unsigned least, unsigned most) {
+/* What follows "name=" in the overrides; NULL if there is none. One name may be a part of another. */
+static const char *override_of(const char *name) {
     const char *overrides = getenv("CLEAT_TUNING");
-    const char *found = overrides ? strstr(overrides, name) : NULL;
-    if (!found || found[strlen(name)] != '=')
-        return;
-    unsigned long wanted = strtoul(found + strlen(name) + 1, NULL, 10);
-    if (wanted >= least && wanted <= most)
+    size_t length = strlen(name);
+    for (const char *at = overrides; at && (at = strstr(at, name)); at += length)
+        if ((at == overrides || at[-1] == ' ') && at[length] == '=')
+            return at + length + 1;
+    return NULL;
+}
+
+void cleat_tune(const char *name, unsigned *value, unsigned least, unsigned most) {
+    const char *text = override_of(name);
+    unsigned long wanted = text ? strtoul(text, NULL, 10) : 0;
+    if (text && wanted >= least && wanted <= most)
         *value = (unsigned)wanted;
 }
 

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "runtime/driver.h"
-#include "runtime/fitness.h"
+#include "runtime/drivers/fitness.h"
 #include "runtime/pool.h"
 
 enum { MAX_DIMENSIONS = 16 };

@@ -18,7 +18,7 @@ typedef struct cleat_traits {
     size_t max_group_items; /* in one dimension */
     uint64_t local_bytes, memory_bytes, max_allocation_bytes;
     bool shares_host_memory, has_doubles;
-    bool predates_1_2; /* see fitness.h, for the next too */
+    bool predates_1_2; /* see drivers/fitness.h, for the next too */
     const char *shortfall;
     bool needs_cancelled_events; /* see cleat_chain */
     bool stacks_groups;          /* see kernel_set.c */

@@ -11,9 +11,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "runtime/drivers/selector.h"
 #include "runtime/fork_guard.h"
 #include "runtime/pool.h"
-#include "runtime/selector.h"
 
 enum { LIMIT_COUNT = CLEAT_LIMIT_PINNED_BYTES + 1 };
 
@@ -96,22 +96,15 @@ static cleat_status create_engine(cleat_engine_kind kind, cl_device_id id, cl_co
     return status;
 }
 
-/* These need no driver, so they work after a fork too. */
-static bool names_host(const char *selector) {
-    return strcasecmp(selector, "host") == 0 || strcasecmp(selector, "cpu") == 0 || strcmp(selector, "0") == 0;
-}
-
 static cleat_status parse_selector(const char *selector, cleat_engine_kind *kind, cl_device_id *id) {
     *id = NULL;
     *kind = strcasecmp(selector, "auto") == 0 ? CLEAT_ENGINE_AUTO : CLEAT_ENGINE_HOST;
-    if (*kind == CLEAT_ENGINE_AUTO || names_host(selector))
+    /* These need no driver, so they work after a fork too. */
+    if (*kind == CLEAT_ENGINE_AUTO || cleat_selects_host(selector))
         return CLEAT_OK;
+    *kind = CLEAT_ENGINE_DEVICE;
     cleat_status status = cleat_driver_claim();
-    if (status == CLEAT_OK)
-        status = cleat_select_device(selector, id);
-    if (*id)
-        *kind = CLEAT_ENGINE_DEVICE;
-    return status;
+    return status == CLEAT_OK ? cleat_select_device(selector, id) : status;
 }
 
 cleat_status cleat_engine_open(const char *selector, cleat_engine **engine) {

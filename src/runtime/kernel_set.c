@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <cleat/program.h>
+
 #include "base/memory.h"
 #include "runtime/event.h"
-#include "runtime/program.h"
 #include "runtime/retire.h"
 
 enum { MOST_KERNELS = 12, MOST_BUFFERS = 8, MOST_CALL_BYTES = 256 };
@@ -69,7 +70,7 @@ static cleat_status build_once(cleat_kernel_set *set, const cleat_device *device
     (void)snprintf(options, sizeof options, "-DGROUP_ITEMS=%u %s%s", set->items,
                    set->stacks_groups ? "-DSTACKED_GROUPS " : "", recipe->options);
     cl_program program = NULL;
-    cleat_status status = cleat_program_build_cached(device->context, device->id, recipe->source, options, &program);
+    cleat_status status = cleat_program_build(device->context, 1, &device->id, recipe->source, options, &program, NULL);
     *fits = true;
     for (unsigned i = 0; recipe->names[i] && status == CLEAT_OK && *fits; i++) {
         cl_int code;
@@ -183,6 +184,6 @@ cl_int cleat_chain_settle(cleat_chain *chain) {
     cl_int code = chain->error != CL_SUCCESS ? chain->error : outcome;
     if (code != CL_SUCCESS)
         CL->clFinish(chain->queue); /* a wait that failed may have left commands running */
-    *chain = (cleat_chain){.queue = chain->queue};
+    *chain = (cleat_chain){.queue = chain->queue, .holds_events = chain->holds_events};
     return code;
 }

@@ -1,3 +1,3 @@
-foreach(name accessor cpu error memory threads)
+foreach(name accessor cpu error memory threads tuning)
   cleat_test(${name} ${name}_test.c)
 endforeach()

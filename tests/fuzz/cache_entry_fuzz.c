@@ -1,6 +1,6 @@
 /* Entries of the program cache. One is accepted only if it is just what would be written for its contents. */
 #include "fuzz.h"
-#include "runtime/cache_entry.h"
+#include "runtime/programs/cache_entry.h"
 
 static blob formatted(const cleat_cache_entry *entry) {
     blob file;

@@ -3,7 +3,7 @@
 #include <process.h>
 
 #include "base/windows/win32.h"
-#include "runtime/cache.h"
+#include "runtime/programs/cache.h"
 #include "support/folder.h"
 #include "support/test.h"
 

@@ -23,6 +23,7 @@ target_link_options(fake_nvidia PRIVATE LINKER:-soname,libnvidia-opencl.so.1)
 # Its imports are read-only once it is loaded.
 target_link_options(fake_grabbing PRIVATE LINKER:-z,now,-z,relro)
 
+cleat_test(fitness fitness_test.c)
 foreach(name diagnosis discovery dispatch signals)
   cleat_test(driver_${name} ${name}_test.c)
   target_link_libraries(test_driver_${name} PRIVATE scenario)

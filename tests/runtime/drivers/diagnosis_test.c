@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/diagnosis.h"
+#include "runtime/drivers/diagnosis.h"
 #include "scenario.h"
 
 static void plug_in(const char *vendor, const char *class) {

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "runtime/driver.h"
+#include "runtime/drivers/selector.h"
 #include "runtime/fork_guard.h"
-#include "runtime/selector.h"
 #include "scenario.h"
 
 static size_t device_count(void) {

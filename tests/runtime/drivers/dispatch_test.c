@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/driver.h"
-#include "runtime/selector.h"
+#include "runtime/drivers/selector.h"
 #include "scenario.h"
 
 /* A fake driver's one object serves as any handle. */

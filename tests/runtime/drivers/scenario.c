@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/problems.h"
+#include "runtime/drivers/problems.h"
 #include "support/folder.h"
 
 static bool passes(const struct CMUnitTest *test) {

@@ -7,7 +7,7 @@
 
 #include "dividing_kernel.h"
 #include "runtime/driver.h"
-#include "runtime/selector.h"
+#include "runtime/drivers/selector.h"
 #include "scenario.h"
 
 static volatile sig_atomic_t received[NSIG];

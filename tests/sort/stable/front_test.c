@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/accessor.h"
-#include "runtime/source.h"
+#include "runtime/programs/source.h"
 #include "sort/stable/trial.h"
 #include "support/test.h"
 

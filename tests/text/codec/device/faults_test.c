@@ -2,7 +2,7 @@
 #include "twin.h"
 
 #include "runtime/fake_gpu/fixture.h"
-#include "runtime/source.h"
+#include "runtime/programs/source.h"
 
 static blob prose, packed;
 static cleat_pack_dictionary *trained;

@@ -1,0 +1,5 @@
+cleat_test(cache cache_test.c)
+target_compile_definitions(test_cache PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/../samples")
+cleat_test(program_devices program_devices_test.c)
+cleat_fake_gpu_test(kernel kernel_test.c)
+cleat_fake_gpu_test(program program_test.c)
