@@ -18,8 +18,7 @@ typedef enum cleat_operation { CLEAT_SUM, CLEAT_MIN, CLEAT_MAX } cleat_operation
 #define CLEAT_EXCLUSIVE 2u
 
 /* out[i] = the operation over in[0] to in[i], as an element of `type`. `out` is `in`, or does not overlap it; both are
- * aligned to their element's size. Host memory is worked on by the host, since a device would first have to fetch it.
- */
+ * aligned to their element's size. The host does the work, since a device would first have to fetch the elements. */
 CLEAT_API cleat_status cleat_scan(void *out, const void *in, size_t count, cleat_type type, cleat_operation operation,
                                   unsigned flags);
 
@@ -28,10 +27,10 @@ CLEAT_API cleat_status cleat_scan(void *out, const void *in, size_t count, cleat
 CLEAT_API cleat_status cleat_reduce(void *result, const void *in, size_t count, cleat_type type,
                                     cleat_operation operation);
 
-/* The same for buffers, on the engine's queue. `out_offset` and `in_offset` count elements, and `result_offset` counts
- * results. The work starts after the `wait` events. `done`, unless NULL, receives an event that the caller releases; it
- * is NULL if the call fails. Neither call waits for the device, so `wait` may hold an unset user event. After a failure
- * on the device the output is undefined, and `done` carries the error. */
+/* The same for buffers, on the engine's queue. Offsets count elements, but `result_offset` counts results.
+ * The work starts after the `wait` events. `done`, unless NULL, receives an event that the caller releases; it is NULL
+ * if the call fails. Neither call waits for the device, so `wait` may hold an unset user event.
+ * After a failure on the device the output is undefined, and `done` carries the error. */
 CLEAT_API cleat_status cleat_scan_buffer(cleat_engine *engine, cl_mem out, size_t out_offset, cl_mem in,
                                          size_t in_offset, size_t count, cleat_type type, cleat_operation operation,
                                          unsigned flags, cl_uint wait_count, const cl_event *wait, cl_event *done);

@@ -7,6 +7,7 @@
 #include "primitives/host/host_array.h"
 #include "primitives/host/pieces.h"
 
+/* These checks are inline, unlike those of runtime/require.h, since a short array is done in tens of nanoseconds. */
 static inline cleat_status check_array(const char *name, const void *array, size_t count, size_t element_bytes) {
     if (!array && count)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL", name);
@@ -20,7 +21,7 @@ static inline cleat_status plan(cleat_array_job *job, const char *name, const vo
                                 const void *other) {
     size_t element_bytes = cleat_type_size(job->type), bytes;
     if (!element_bytes)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "%d is no cleat_type", (int)job->type);
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "%d is not a cleat_type", (int)job->type);
     if (__builtin_mul_overflow(job->count, element_bytes, &bytes) || bytes > PTRDIFF_MAX)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "no memory holds %zu elements", job->count);
     cleat_status status = check_array(name, array, job->count, element_bytes);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "sort/experience.h"
+#include "sort/self_test.h"
 
 /* Below this no GPU repays its launches and transfers. */
 enum { LEAST_GPU_KEYS = 1 << 14 };
@@ -32,7 +33,7 @@ static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned t
 
     made.model = cleat_sort_model(job, threads, gpu);
     cleat_advice advice = cleat_experience_advise(made.known, made.model);
-    if (advice.on_gpu && cleat_device_trust(gpu, job->self_test) != CLEAT_OK)
+    if (advice.on_gpu && cleat_device_trust(gpu, cleat_sort_self_test(job)) != CLEAT_OK)
         return (choice){.reason = cleat_last_error()};
     made.gpu = advice.on_gpu ? gpu : NULL;
     made.reason = advice.is_trial ? "a job now and then checks that the other place is still the faster"

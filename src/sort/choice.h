@@ -3,7 +3,6 @@
 #define CLEAT_SORT_CHOICE_H
 
 #include "runtime/engine.h"
-#include "runtime/trust.h"
 #include "sort/request.h"
 
 typedef enum cleat_sort_kind {
@@ -25,8 +24,6 @@ typedef struct cleat_sort_job {
     cleat_status (*on_host)(const void *context, unsigned threads);
     /* Unless an accessor has failed, a failure leaves data from which `on_host` gets the right result. */
     cleat_status (*on_device)(const void *context, cleat_device *device, unsigned threads);
-    /* `auto` trusts a GPU only after this. It uses the kernels that the job will. */
-    cleat_self_test self_test;
     /* May be NULL. Finishes a job whose keys are in order already, or in reverse order, and says whether they were. */
     bool (*finish_monotonic)(const void *context);
 } cleat_sort_job;

@@ -10,7 +10,4 @@ typedef struct cleat_sort_request {
     bool descending;
 } cleat_sort_request;
 
-/* Refuses an unknown type or flag, and more keys than memory can hold. */
-cleat_status cleat_sort_request_make(size_t count, cleat_type type, unsigned flags, cleat_sort_request *request);
-
 #endif

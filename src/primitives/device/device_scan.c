@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/tuning.h"
+#include "primitives/device/registers.h"
 #include "primitives/kernels/scan_layout.h"
 #include "runtime/pool.h"
 
@@ -68,13 +69,12 @@ static cleat_status build(scanner *scan, cleat_scan_request request) {
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%s has no doubles, so it cannot add f64 elements", traits->name);
 
     char options[256];
-    int length = snprintf(
+    (void)snprintf(
         options, sizeof options,
         "-DELEMENT_BITS=%zu -DFLOATS=%d -DSUMS=%d -DHAS_DOUBLES=%u -DITEM_VECTORS=%u -DSINGLE_PASS=%u -DHAS_PTX=%d",
         8 * cleat_type_size(request.type), cleat_is_float(request.type), request.operation == CLEAT_SUM, has_doubles,
         tuning->item_vectors, tuning->single_pass, tuning->warp_ptx);
-    if (tuning->registers)
-        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", tuning->registers);
+    cleat_cap_registers(options, sizeof options, tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_scan_source,
                                   .options = options,
                                   .names = NAMES[tuning->single_pass],

@@ -99,7 +99,7 @@ static cleat_scalars reduce(reducing work, unsigned threads, cleat_reduce_loop *
 
 cleat_scalars cleat_host_total(cleat_array_job job, const void *a, const void *b) {
     const cleat_loops *loops = cleat_loops_for(job.type);
-    const cleat_loops *totals = cleat_loops_for(job.type == CLEAT_F32 || job.type == CLEAT_F64 ? CLEAT_F64 : CLEAT_U64);
+    const cleat_loops *totals = cleat_loops_for(cleat_is_float(job.type) ? CLEAT_F64 : CLEAT_U64);
     reducing work = {
         b ? loops->dot : loops->sum, a, b ? b : a, job.count, loops->element_bytes, sizeof(uint64_t), NULL};
     return reduce(work, job.threads, totals->sum, 1);

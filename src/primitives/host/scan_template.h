@@ -1,5 +1,4 @@
-/* The part of template.h that scans. Each loop is compiled three times: to write nothing, and for either kind of scan.
- */
+/* The part of template.h that scans. Each loop is compiled three times: to write nothing, and for each kind of scan. */
 
 #ifdef FLOAT_KEY
 

@@ -2,10 +2,8 @@
 
 #include "base/arithmetic.h"
 #include "base/clock.h"
-#include "runtime/driver.h"
-#include "runtime/event.h"
 #include "runtime/pool.h"
-#include "runtime/round_trip.h"
+#include "sort/device/call.h"
 #include "sort/device/kernels.h"
 #include "sort/device/schedule.h"
 
@@ -15,13 +13,13 @@ enum { SPARE_GROUPS_PER_UNIT = 6 };
 typedef struct sorter {
     cleat_sort_kernels kernels;
     size_t units;
-    cleat_chain chain;
+    cleat_chain *chain;
     cl_mem buffers[SORT_BUFFERS];
     sort_call call;
 } sorter;
 
 static void launch(sorter *sort, cleat_kernel_set *set, unsigned kernel, size_t groups) {
-    cleat_chain_launch(&sort->chain, set, kernel, groups, sort->buffers, &sort->call);
+    cleat_chain_launch(sort->chain, set, kernel, groups, sort->buffers, &sort->call);
 }
 
 static size_t groups_for(const sorter *sort, size_t tasks, unsigned groups_per_unit) {
@@ -78,7 +76,6 @@ static void sort_piece(sorter *sort, size_t offset, size_t count) {
 
 static void merge_pieces(sorter *sort, size_t offset, size_t count, size_t key_bytes) {
     const cleat_sort_tuning *tuning = &sort->kernels.tuning;
-    cleat_chain *chain = &sort->chain;
     sort_call *call = &sort->call;
     call->offset = offset;
     call->count = count;
@@ -89,12 +86,9 @@ static void merge_pieces(sorter *sort, size_t offset, size_t count, size_t key_b
         launch(sort, sort->kernels.tile, SORT_MERGE_PIECES, groups);
         call->level++;
     }
-    if (call->level % 2 && chain->error == CL_SUCCESS) {
-        cl_event event = NULL;
-        cl_int code = CL->clEnqueueCopyBuffer(chain->queue, sort->buffers[SORT_SCRATCH], sort->buffers[SORT_KEYS], 0,
-                                              offset * key_bytes, count * key_bytes, 1, &chain->last, &event);
-        cleat_chain_extend(chain, code, event);
-    }
+    if (call->level % 2)
+        cleat_copy_back(sort->chain, sort->buffers[SORT_SCRATCH], sort->buffers[SORT_KEYS], offset * key_bytes,
+                        count * key_bytes);
 }
 
 static void enqueue(sorter *sort, size_t offset, size_t count, size_t key_bytes) {
@@ -112,20 +106,19 @@ static cleat_status take_scratch(sorter *sort, cleat_pool *pool, size_t count, s
     size_t most_keys = (cleat_pool_limit(pool) - cleat_min(work_bytes, cleat_pool_limit(pool))) / key_bytes;
     size_t slack_keys = cleat_min(sort->call.slack_keys, most_keys - cleat_min(count, most_keys));
     sort->call.slack_keys = (sort_u32)slack_keys;
-    if (slack_keys && cleat_pool_take(pool, (count + slack_keys) * key_bytes, sort->chain.queue, scratch) == CLEAT_OK)
+    if (slack_keys && cleat_pool_take(pool, (count + slack_keys) * key_bytes, sort->chain->queue, scratch) == CLEAT_OK)
         return CLEAT_OK;
     sort->call.slack_keys = 0;
-    return cleat_pool_take(pool, count * key_bytes, sort->chain.queue, scratch);
+    return cleat_pool_take(pool, count * key_bytes, sort->chain->queue, scratch);
 }
 
-cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue queue, cl_mem keys, size_t offset,
-                                      cleat_sort_request request, cl_uint wait_count, const cl_event *wait,
-                                      cl_event *done) {
+cleat_status cleat_device_sort(cleat_device *device, cleat_chain *chain, cl_mem keys, size_t offset,
+                               cleat_sort_request request) {
     size_t key_bytes = cleat_type_size(request.type);
     /* The seed is unpredictable so that no input is slow every time. The result does not depend on it. */
     sorter sort = {
         .units = device->traits.compute_units,
-        .chain = cleat_chain_start(device, queue, wait_count, wait),
+        .chain = chain,
         .call = {.coding = cleat_sort_coding(request.type, request.descending), .seed = (sort_u32)cleat_now_ns()}};
     cleat_status status = cleat_sort_kernels_get(device, key_bytes, request.count, &sort.kernels);
     if (status != CLEAT_OK)
@@ -137,7 +130,7 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
     cleat_block *scratch = NULL;
     cleat_block *work = NULL;
     if (work_bytes)
-        status = cleat_pool_take(device->memory, work_bytes, queue, &work);
+        status = cleat_pool_take(device->memory, work_bytes, chain->queue, &work);
     if (work_bytes && status == CLEAT_OK)
         status = take_scratch(&sort, device->memory, request.count, key_bytes, work->bytes, &scratch);
     if (status == CLEAT_OK) {
@@ -147,28 +140,7 @@ cleat_status cleat_device_sort_buffer(cleat_device *device, cl_command_queue que
         enqueue(&sort, offset, request.count, key_bytes);
     }
 
-    cleat_pool_give(device->memory, work, sort.chain.last);
-    cleat_pool_give(device->memory, scratch, sort.chain.last);
-    return cleat_chain_hand_over(&sort.chain, status, "enqueue the sort", done);
-}
-
-typedef struct uploaded_sort {
-    cleat_device *device;
-    cleat_sort_request request;
-} uploaded_sort;
-
-static cleat_status sort_uploaded(void *context, cl_command_queue queue, cl_mem keys) {
-    const uploaded_sort *sort = context;
-    cl_event done;
-    cleat_status status = cleat_device_sort_buffer(sort->device, queue, keys, 0, sort->request, 0, NULL, &done);
-    if (status != CLEAT_OK)
-        return status;
-    /* A kernel's failure shows only in its event: a read behind it could succeed, and bring back anything. */
-    return cleat_check(cleat_settle(&done), "sort on the device");
-}
-
-cleat_status cleat_device_sort(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,
-                               unsigned threads) {
-    return cleat_round_trip(device, keys, request.count * cleat_type_size(request.type), threads, sort_uploaded,
-                            &(uploaded_sort){device, request});
+    cleat_pool_give(device->memory, work, chain->last);
+    cleat_pool_give(device->memory, scratch, chain->last);
+    return status;
 }

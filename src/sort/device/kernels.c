@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "primitives/device/registers.h"
 #include "sort/kernels/layout.h"
 
 extern const char cleat_sort_tile_source[];
@@ -18,7 +19,8 @@ static const char *const PARTITION_NAMES[] = {"aim_level",  "count_keys", "check
 
 enum { KEY_WIDTHS = 4 };
 
-/* For keys of 1, 2, 4 and 8 bytes. */
+/* For keys of 1, 2, 4 and 8 bytes. Kept here, not among the device's shared sets, so that a short sort does not work
+ * out its tuning and its options each time. */
 typedef struct width {
     pthread_mutex_t lock;
     cleat_sort_kernels kernels;
@@ -54,18 +56,16 @@ static cleat_status build(const cleat_device *device, size_t key_bytes, bool is_
         return CLEAT_OK;
 
     char options[256];
-    int length =
-        snprintf(options, sizeof options, "-DKEY_BITS=%zu -DITEM_KEYS=%u -DMAX_BINS=%u -DCELLS=%u -DHAS_PTX=%d",
-                 8 * key_bytes, tuning->item_keys, tuning->bins, tuning->cells, tuning->warp_ptx);
-    if (shape->registers)
-        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", shape->registers);
+    (void)snprintf(options, sizeof options, "-DKEY_BITS=%zu -DITEM_KEYS=%u -DMAX_BINS=%u -DCELLS=%u -DHAS_PTX=%d",
+                   8 * key_bytes, tuning->item_keys, tuning->bins, tuning->cells, tuning->warp_ptx);
+    cleat_cap_registers(options, sizeof options, shape->registers);
     cleat_kernel_recipe recipe = {.source = is_tile ? cleat_sort_tile_source : cleat_sort_partition_source,
                                   .options = options,
                                   .names = is_tile ? TILE_NAMES : PARTITION_NAMES,
                                   .buffer_count = SORT_BUFFERS,
                                   .call_bytes = sizeof(sort_call),
                                   .items = shape->items,
-                                  .probe = tuning->probe};
+                                  .probe = tuning->warp_ptx};
     cleat_status status = cleat_kernel_set_build(device, &recipe, set);
     if (status == CLEAT_OK)
         shape->items = cleat_kernel_set_items(*set);

@@ -3,27 +3,16 @@
 #include <math.h>
 
 #include "base/arithmetic.h"
+#include "sort/device/call.h"
 
 enum {
-    MAX_SEGMENTS = 4096,   /* bounds the memory for counters */
-    LEAST_FIRST_BINS = 64, /* with fewer, items queue for the same counter */
-    LIST_ALIGNMENT_BYTES = 128,
+    MAX_SEGMENTS = 4096,           /* bounds the memory for counters */
+    LEAST_FIRST_BINS = 64,         /* with fewer, items queue for the same counter */
     MOST_EXTRA_BYTES = 58 << 20,   /* for lists and slack together */
     MOST_ESTIMATED_KEYS = 1 << 30, /* so that the cursor of a bin that overflows cannot wrap round */
     LEAST_STRIDE = 6,              /* a denser sample costs about as much as a count */
     MOST_STRIDE = 128
 };
-
-sort_coding cleat_sort_coding(cleat_type type, bool descending) {
-    uint64_t sign = (uint64_t)1 << (8 * cleat_type_size(type) - 1);
-    if (type == CLEAT_F32 || type == CLEAT_F64) {
-        /* The usual flip leaves negative NaNs first. The bias wraps them round to the end, behind the others. */
-        uint64_t negative_nans = ((uint64_t)1 << (type == CLEAT_F32 ? 23 : 52)) - 1;
-        return (sort_coding){descending ? sign : 0, sign - 1, sign - negative_nans};
-    }
-    bool is_signed = type == CLEAT_I8 || type == CLEAT_I16 || type == CLEAT_I32 || type == CLEAT_I64;
-    return (sort_coding){descending ? sign | (sign - 1) : 0, 0, is_signed ? sign : 0};
-}
 
 static size_t job_capacity(const cleat_sort_tuning *tuning) {
     return (size_t)tuning->tile.items * SORT_BLOCK_KEYS;
@@ -76,8 +65,9 @@ static sort_u32 choose_stride(const cleat_sort_tuning *tuning, const sort_call *
     return stride >= LEAST_STRIDE ? (sort_u32)stride : 0;
 }
 
+/* Those of one piece are far below 4 GiB. */
 static sort_u32 list_bytes(size_t entries, size_t entry_bytes) {
-    return (sort_u32)(cleat_divide_up(entries * entry_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES);
+    return (sort_u32)cleat_list_bytes(entries, entry_bytes);
 }
 
 static size_t lay_out_lists(const cleat_sort_tuning *tuning, sort_call *call) {

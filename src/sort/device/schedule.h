@@ -6,8 +6,6 @@
 #include "sort/device/tuning.h"
 #include "sort/kernels/layout.h"
 
-sort_coding cleat_sort_coding(cleat_type type, bool descending);
-
 /* The most keys that two levels bring down to jobs. A longer input is sorted in pieces of this size, then merged. */
 size_t cleat_sort_piece_keys(const cleat_sort_tuning *tuning);
 

@@ -6,7 +6,7 @@
 #include "base/tuning.h"
 #include "sort/kernels/layout.h"
 
-/* The first row that fits is used. */
+/* The first row that fits is used. The numbers are in the order of tuning.h. */
 static const struct {
     cl_uint vendor_id;
     unsigned least_architecture;
@@ -14,12 +14,12 @@ static const struct {
 } ROWS[] = {
     {CLEAT_VENDOR_NVIDIA,
      80,
-     {{512, 64, 256}, {512, 64, 256}, 16, 4, 512, 4096, 96, 95, 1 << 25, 5, true, true},
-     {{512, 40, 512}, {256, 64, 64}, 8, 8, 512, 2048, 92, 110, 1 << 23, 5, true, true}},
+     {{512, 64, 256}, {512, 64, 256}, 16, 4, 512, 4096, 96, 95, 1 << 25, 5, true},
+     {{512, 40, 512}, {256, 64, 64}, 8, 8, 512, 2048, 92, 110, 1 << 23, 5, true}},
     {CLEAT_VENDOR_ANY,
      0,
-     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, 1 << 24, 5, false, false},
-     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, 1 << 23, 5, false, false}},
+     {{256, 0, 32}, {256, 0, 32}, 16, 8, 256, 1024, 85, 125, 1 << 24, 5, false},
+     {{256, 0, 32}, {128, 0, 32}, 8, 8, 256, 1024, 85, 125, 1 << 23, 5, false}},
 };
 
 /* Upper bounds on what the kernels declare. Some compilers fail outright on too much, so this comes first. */
@@ -29,7 +29,7 @@ static size_t group_space_bytes(const cleat_sort_tuning *tuning, size_t items, s
 
 static size_t partition_bytes(const cleat_sort_tuning *tuning, size_t key_bytes) {
     size_t items = tuning->partition.items;
-    size_t counters = items > tuning->bins ? items : tuning->bins;
+    size_t counters = cleat_max(items, tuning->bins);
     return (items * tuning->item_keys + tuning->bins) * key_bytes + counters * 8 + (size_t)tuning->cells * 2 +
            group_space_bytes(tuning, items, key_bytes);
 }

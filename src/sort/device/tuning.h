@@ -20,8 +20,7 @@ typedef struct cleat_sort_tuning {
     unsigned first_bins_percent;    /* of an even split between two levels; a first bin costs more than a second */
     unsigned least_estimated_keys;  /* from here on, estimating the first level's bins may save counting them */
     unsigned estimate_deviations;   /* how many standard deviations a bin may exceed its estimate by */
-    bool warp_ptx;
-    bool probe; /* the driver understates the group size that a kernel can have, so ask by launching it */
+    bool warp_ptx;                  /* NVIDIA's, whose driver also needs a probe to tell the group size */
 } cleat_sort_tuning;
 
 /* The table's row for a device, with groups no larger than the device allows, or has local memory for. */

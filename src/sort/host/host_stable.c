@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "sort/host/mend.h"
-#include "sort/host/pieces.h"
+#include "sort/host/parts.h"
 #include "sort/host/radix.h"
 
 /* Larger payloads are not copied: they move once, along the cycles of the order. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "sort/host/pieces.h"
+#include "sort/host/parts.h"
 
 enum {
     KEYS_PER_STRAY = 12,

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "sort/host/kernels.h"
-#include "sort/host/pieces.h"
+#include "sort/host/parts.h"
 
 enum {
     THREAD_MIN_BYTES = 256 << 10, /* less is sorted before another thread has woken */

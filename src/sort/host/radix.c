@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "sort/host/pieces.h"
+#include "sort/host/parts.h"
 
 enum {
     MAX_CELL_BITS = 13,

@@ -4,11 +4,11 @@
 
 #include "sort/stable/request.h"
 
-/* As cleat_device_sort, but a failure may leave the keys in another order. */
+/* If the device fails the keys are all there: as they were, unless they went in pieces. */
 cleat_status cleat_device_sort_any(cleat_device *device, const cleat_accessor *keys, cleat_sort_request request,
                                    unsigned threads);
 
-/* As cleat_device_stable, but a failure may leave the pairs in another order, with equal keys in their first. */
+/* The same for pairs, and equal keys keep their order even then. */
 cleat_status cleat_device_stable_any(cleat_device *device, const cleat_accessor *keys, const cleat_accessor *values,
                                      cleat_stable_request request, unsigned threads);
 

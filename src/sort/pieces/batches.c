@@ -2,11 +2,13 @@
  * That serves a device with room for all as well, since only one piece at a time needs a copy on the host. */
 #include "sort/pieces/batches.h"
 
+#include "base/accessor.h"
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "sort/pieces/any_size.h"
 #include "sort/pieces/room.h"
+#include "sort/pieces/trip.h"
 #include "sort/pieces/views.h"
 #include "sort/segments/device_segments.h"
 #include "sort/segments/offsets.h"
@@ -41,6 +43,21 @@ static size_t end_of_batch(const batcher *all, size_t first, size_t piece_keys) 
     return low;
 }
 
+static cleat_status sort_uploaded(const void *request, cleat_device *device, cleat_chain *chain,
+                                  const cl_mem *buffers) {
+    return cleat_device_segments(device, chain, (cleat_segments_buffers){.keys = buffers[0], .offsets = buffers[1]},
+                                 *(const cleat_segments_request *)request);
+}
+
+/* If the device fails, the keys are as they were. */
+static cleat_status sort_whole(const batcher *all, const cleat_accessor *keys, const void *offsets,
+                               cleat_segments_request request) {
+    cleat_accessor entries = cleat_accessor_of((void *)offsets);
+    cleat_cargo cargo[] = {{keys, keys, request.keys.count * cleat_type_size(request.keys.type)},
+                           {&entries, NULL, (request.segments + 1) * cleat_type_size(request.offset_type)}};
+    return cleat_sort_trip(all->device, cargo, 2, all->threads, sort_uploaded, &request);
+}
+
 static cleat_status sort_batch(const batcher *all, size_t first, size_t end) {
     size_t start = start_of(all, first);
     cleat_tail_view view = {all->keys, start * cleat_type_size(all->request.type)};
@@ -59,19 +76,18 @@ static cleat_status sort_batch(const batcher *all, size_t first, size_t end) {
         offsets[i] = start_of(all, first + i) - start;
         batch.longest = cleat_max(batch.longest, offsets[i] - offsets[i - 1]);
     }
-    cleat_status status =
-        batch.longest < 2 ? CLEAT_OK : cleat_device_sort_segments(all->device, &keys, offsets, batch, all->threads);
+    cleat_status status = batch.longest < 2 ? CLEAT_OK : sort_whole(all, &keys, offsets, batch);
     cleat_free_bulk(offsets, bytes);
     return status;
 }
 
-cleat_status cleat_device_sort_any_segments(cleat_device *device, const cleat_accessor *keys, const void *offsets,
-                                            cleat_segments_request request, unsigned threads) {
+cleat_status cleat_device_segments_any(cleat_device *device, const cleat_accessor *keys, const void *offsets,
+                                       cleat_segments_request request, unsigned threads) {
     batcher all = {device, keys, {offsets, request.segments, request.offset_type}, request.keys, threads};
     size_t load = load_before(&all, request.segments);
     cleat_piece_size size = cleat_piece_size_for(device, load, cleat_type_size(request.keys.type), 0);
     if (load <= size.keys) {
-        cleat_status status = cleat_device_sort_segments(device, keys, offsets, request, threads);
+        cleat_status status = sort_whole(&all, keys, offsets, request);
         if (!cleat_piece_size_shrink(&size, status))
             return status;
     }

@@ -11,17 +11,21 @@
 
 #include "base/accessor.h"
 #include "base/arithmetic.h"
+#include "base/error.h"
 #include "base/memory.h"
-#include "runtime/event.h"
-#include "runtime/round_trip.h"
+#include "sort/device/device_sort.h"
 #include "sort/pieces/cut.h"
 #include "sort/pieces/room.h"
+#include "sort/pieces/trip.h"
 #include "sort/pieces/views.h"
+#include "sort/stable/device/device_stable.h"
 
 enum { KEYS, PAYLOADS, COLUMNS };
 
 typedef struct sorter {
-    const cleat_piecewise_sort *sort;
+    cleat_device *device;
+    cleat_sort_request request;
+    unsigned threads;
     cleat_column columns[COLUMNS];
     size_t column_count;
     cleat_piece_size size;
@@ -34,16 +38,18 @@ typedef struct sorter {
 } sorter;
 
 static size_t bytes_of(const sorter *all, size_t column) {
-    return all->sort->request.count * all->columns[column].item_bytes;
+    return all->request.count * all->columns[column].item_bytes;
 }
 
-static cleat_status sort_uploaded(void *context, cl_command_queue queue, const cl_mem *buffers) {
+static cleat_status sort_uploaded(const void *context, cleat_device *device, cleat_chain *chain,
+                                  const cl_mem *buffers) {
     const sorter *all = context;
-    const cleat_piecewise_sort *sort = all->sort;
-    cleat_sort_request piece = {all->piece_keys, sort->request.type, sort->request.descending};
-    cl_event done;
-    cleat_status status = sort->enqueue(sort->device, queue, buffers, piece, sort->payloads.item_bytes, &done);
-    return status == CLEAT_OK ? cleat_check(cleat_settle(&done), "sort a piece on the device") : status;
+    cleat_sort_request piece = {all->piece_keys, all->request.type, all->request.descending};
+    if (all->column_count == 1)
+        return cleat_device_sort(device, chain, buffers[KEYS], 0, piece);
+    return cleat_device_stable(device, chain,
+                               (cleat_stable_buffers){.keys = buffers[KEYS], .values = buffers[PAYLOADS]},
+                               (cleat_stable_request){.keys = piece, .value_bytes = all->columns[PAYLOADS].item_bytes});
 }
 
 /* An accessor in `to` that has no `write` stands for a column that is dropped. */
@@ -51,7 +57,7 @@ static cleat_status sort_piece(sorter *all, const cleat_accessor *from, const cl
     cleat_cargo cargo[COLUMNS];
     for (size_t i = 0; i < all->column_count; i++)
         cargo[i] = (cleat_cargo){&from[i], to[i].write ? &to[i] : NULL, all->piece_keys * all->columns[i].item_bytes};
-    return cleat_round_trip_all(all->sort->device, cargo, all->column_count, all->sort->threads, sort_uploaded, all);
+    return cleat_sort_trip(all->device, cargo, all->column_count, all->threads, sort_uploaded, all);
 }
 
 static cleat_status make_run(sorter *all, size_t start) {
@@ -69,7 +75,7 @@ static cleat_status make_run(sorter *all, size_t start) {
 }
 
 static size_t slice_runs(sorter *all) {
-    cleat_sort_request request = all->sort->request;
+    cleat_sort_request request = all->request;
     cleat_cut_runs(all->copies[KEYS], request.type, request.descending, all->runs, all->run_count, all->piece_keys);
     size_t slice_count = 0, start = 0;
     for (const cleat_run *run = all->runs; run < all->runs + all->run_count; run++) {
@@ -99,7 +105,7 @@ static cleat_status merge_runs(sorter *all, size_t start) {
 }
 
 static cleat_status for_each_piece(sorter *all, cleat_status (*step)(sorter *all, size_t start)) {
-    for (size_t start = 0, count = all->sort->request.count; start < count;) {
+    for (size_t start = 0, count = all->request.count; start < count;) {
         all->piece_keys = cleat_min(all->size.keys, count - start);
         cleat_status status = step(all, start);
         if (status == CLEAT_OK)
@@ -117,7 +123,7 @@ static cleat_status restore(const sorter *all, cleat_status cause) {
     cleat_status status = CLEAT_OK;
     for (size_t i = 0; i < all->column_count && status == CLEAT_OK; i++)
         if (all->columns[i].to == all->columns[i].from)
-            status = cleat_accessor_write(all->columns[i].to, all->copies[i], bytes_of(all, i), all->sort->threads);
+            status = cleat_accessor_write(all->columns[i].to, all->copies[i], bytes_of(all, i), all->threads);
     return status == CLEAT_OK ? cleat_failure_raise(&failure) : status;
 }
 
@@ -128,24 +134,25 @@ static cleat_status sort_twice(sorter *all) {
     cleat_status status = for_each_piece(all, make_run);
     if (status != CLEAT_OK)
         return status;
-    cleat_log("sorted %zu keys into %zu runs, since the device cannot hold them", all->sort->request.count,
-              all->run_count);
+    cleat_log("sorted %zu keys into %zu runs, since the device cannot hold them", all->request.count, all->run_count);
     status = for_each_piece(all, merge_runs);
     return status == CLEAT_OK ? status : restore(all, status);
 }
 
-cleat_status cleat_sort_in_pieces(const cleat_piecewise_sort *sort) {
+cleat_status cleat_sort_in_pieces(cleat_device *device, cleat_sort_request request, cleat_column keys,
+                                  cleat_column payloads, unsigned threads) {
     sorter *all = cleat_allocate_zeroed(1, sizeof *all);
     if (!all)
         return cleat_fail(CLEAT_ERROR_MEMORY, "out of host memory for a sort in pieces");
-    all->sort = sort;
-    all->columns[KEYS] = sort->keys;
-    all->columns[PAYLOADS] = sort->payloads;
-    all->column_count = sort->payloads.item_bytes ? 2 : 1;
-    all->size =
-        cleat_piece_size_for(sort->device, sort->request.count, sort->keys.item_bytes, sort->payloads.item_bytes);
-    all->size.keys =
-        cleat_max(cleat_min(all->size.keys, cleat_divide_up(sort->request.count, 2)), all->size.least_keys);
+    all->device = device;
+    all->request = request;
+    all->threads = threads;
+    all->columns[KEYS] = keys;
+    all->columns[PAYLOADS] = payloads;
+    all->column_count = payloads.item_bytes ? 2 : 1;
+    all->size = cleat_piece_size_for(device, request.count, keys.item_bytes, payloads.item_bytes);
+    /* The whole did not fit, whatever the guess says. */
+    all->size.keys = cleat_max(cleat_min(all->size.keys, cleat_divide_up(request.count, 2)), all->size.least_keys);
     cleat_status status = sort_twice(all);
     for (size_t i = 0; i < all->column_count; i++)
         cleat_free_bulk(all->copies[i], bytes_of(all, i));

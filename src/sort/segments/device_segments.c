@@ -2,21 +2,18 @@
 
 #include <stdio.h>
 
-#include "base/accessor.h"
 #include "base/arithmetic.h"
+#include "base/error.h"
 #include "base/tuning.h"
-#include "runtime/event.h"
-#include "runtime/kernel_set.h"
+#include "primitives/device/registers.h"
 #include "runtime/pool.h"
-#include "runtime/round_trip.h"
-#include "sort/device/schedule.h"
+#include "sort/device/call.h"
 #include "sort/segments/kernels/segments_layout.h"
 
 extern const char cleat_sort_segments_source[];
 
 enum { CLEAR_PLAN, PLAN_SEGMENTS, SORT_JOBS, SORT_PIECES, MERGE_PIECES };
 enum { KEYS, SCRATCH, OFFSETS, VERDICT, WORK, BUFFERS };
-enum { LIST_ALIGNMENT_BYTES = 128 };
 
 typedef struct segments_tuning {
     unsigned items;
@@ -40,7 +37,7 @@ typedef struct sorter {
     segments_tuning tuning;
     cleat_kernel_set *kernels;
     size_t units;
-    cleat_chain chain;
+    cleat_chain *chain;
     cl_mem buffers[BUFFERS];
     segments_call call;
 } sorter;
@@ -55,7 +52,7 @@ static segments_tuning tuning_for(const cleat_traits *device, size_t key_bytes) 
     cleat_tune_power("segments.shuffle_items", &tuning.shuffle_items, 1, 32);
     cleat_tune("segments.sort_groups_per_unit", &tuning.sort_groups_per_unit, 1, 4096);
     cleat_tune("segments.merge_groups_per_unit", &tuning.merge_groups_per_unit, 1, 4096);
-    /* Some compilers fail outright on too much local memory. An item has a padded block, its home and room for a scan.
+    /* Some compilers fail outright on too much local memory. An item has a padded block, a home and a share of a scan.
      */
     size_t held_bytes = cleat_max(key_bytes, 4);
     size_t item_bytes = SORT_BLOCK_KEYS * held_bytes * 9 / 8 + 17 + (tuning.warp_ptx ? 0 : 5 + 2 * held_bytes);
@@ -69,10 +66,9 @@ static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) 
                                         "sort_pieces", "merge_pieces",  NULL};
     const segments_tuning *tuning = &sort->tuning;
     char options[256];
-    int length = snprintf(options, sizeof options, "-DKEY_BITS=%zu -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d", 8 * key_bytes,
-                          tuning->shuffle_items, tuning->warp_ptx);
-    if (tuning->registers)
-        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%u", tuning->registers);
+    (void)snprintf(options, sizeof options, "-DKEY_BITS=%zu -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d", 8 * key_bytes,
+                   tuning->shuffle_items, tuning->warp_ptx);
+    cleat_cap_registers(options, sizeof options, tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_sort_segments_source,
                                   .options = options,
                                   .names = NAMES,
@@ -85,10 +81,6 @@ static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) 
 
 static size_t tile_keys(const sorter *sort) {
     return (size_t)cleat_kernel_set_items(sort->kernels) * SORT_BLOCK_KEYS;
-}
-
-static size_t list_bytes(size_t entries, size_t entry_bytes) {
-    return cleat_divide_up(entries * entry_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES;
 }
 
 /* The host reads nothing back, so each list has room for the most that good offsets can put in it. */
@@ -109,15 +101,15 @@ static cleat_status lay_out_lists(sorter *sort, cleat_segments_request request, 
     call->batches = (sort_u32)batches;
     call->job_capacity = (sort_u32)jobs;
     call->piece_capacity = (sort_u32)pieces;
-    call->jobs_at = list_bytes(1, sizeof(segments_state));
-    call->pieces_at = call->jobs_at + list_bytes(jobs, sizeof(segments_job));
-    call->spans_at = call->pieces_at + list_bytes(pieces, sizeof(segments_piece));
+    call->jobs_at = cleat_list_bytes(1, sizeof(segments_state));
+    call->pieces_at = call->jobs_at + cleat_list_bytes(jobs, sizeof(segments_job));
+    call->spans_at = call->pieces_at + cleat_list_bytes(pieces, sizeof(segments_piece));
     *work_bytes = (size_t)call->spans_at + segments * sizeof(segments_span);
     return CLEAT_OK;
 }
 
 static void launch(sorter *sort, unsigned kernel, size_t groups) {
-    cleat_chain_launch(&sort->chain, sort->kernels, kernel, cleat_max(groups, 1), sort->buffers, &sort->call);
+    cleat_chain_launch(sort->chain, sort->kernels, kernel, cleat_max(groups, 1), sort->buffers, &sort->call);
 }
 
 /* A launch that finds nothing to do ends at once. */
@@ -131,18 +123,18 @@ static void launch_all(sorter *sort, size_t longest) {
     launch(sort, SORT_JOBS, cleat_min(cleat_max(call->job_capacity, tiny_groups), sorting_groups));
     if (call->piece_capacity)
         launch(sort, SORT_PIECES, cleat_min(call->piece_capacity, merging_groups));
+    /* As WARP_PTX is for the kernels. */
     bool merges_in_one_launch = sort->tuning.warp_ptx && cleat_kernel_set_items(sort->kernels) >= 32;
     for (; tile_keys(sort) << call->pass < longest && !(call->pass && merges_in_one_launch); call->pass++)
         launch(sort, MERGE_PIECES, cleat_min(call->piece_capacity, merging_groups));
 }
 
-cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_queue queue,
-                                               cleat_segments_buffers buffers, cleat_segments_request request,
-                                               cl_uint wait_count, const cl_event *wait, cl_event *done) {
+cleat_status cleat_device_segments(cleat_device *device, cleat_chain *chain, cleat_segments_buffers buffers,
+                                   cleat_segments_request request) {
     size_t key_bytes = cleat_type_size(request.keys.type), work_bytes = 0;
     sorter sort = {.tuning = tuning_for(&device->traits, key_bytes),
                    .units = device->traits.compute_units,
-                   .chain = cleat_chain_start(device, queue, wait_count, wait),
+                   .chain = chain,
                    .buffers = {[KEYS] = buffers.keys, [OFFSETS] = buffers.offsets, [VERDICT] = buffers.verdict},
                    .call = {.coding = cleat_sort_coding(request.keys.type, request.keys.descending),
                             .key_offset = buffers.key_offset,
@@ -157,37 +149,15 @@ cleat_status cleat_device_sort_segments_buffer(cleat_device *device, cl_command_
     if (status == CLEAT_OK)
         status = lay_out_lists(&sort, request, &work_bytes);
     if (status == CLEAT_OK && request.longest > tile_keys(&sort))
-        status = cleat_pool_take(device->memory, request.keys.count * key_bytes, queue, &scratch);
+        status = cleat_pool_take(device->memory, request.keys.count * key_bytes, chain->queue, &scratch);
     if (status == CLEAT_OK)
-        status = cleat_pool_take(device->memory, work_bytes, queue, &work);
+        status = cleat_pool_take(device->memory, work_bytes, chain->queue, &work);
     if (status == CLEAT_OK) {
         sort.buffers[SCRATCH] = scratch ? scratch->buffer : NULL;
         sort.buffers[WORK] = work->buffer;
         launch_all(&sort, request.longest);
     }
-    cleat_pool_give(device->memory, work, sort.chain.last);
-    cleat_pool_give(device->memory, scratch, sort.chain.last);
-    return cleat_chain_hand_over(&sort.chain, status, "enqueue the segmented sort", done);
-}
-
-typedef struct uploaded_sort {
-    cleat_device *device;
-    cleat_segments_request request;
-} uploaded_sort;
-
-static cleat_status sort_uploaded(void *context, cl_command_queue queue, const cl_mem *buffers) {
-    const uploaded_sort *sort = context;
-    cl_event done = NULL;
-    cleat_status status = cleat_device_sort_segments_buffer(
-        sort->device, queue, (cleat_segments_buffers){.keys = buffers[0], .offsets = buffers[1]}, sort->request, 0,
-        NULL, &done);
-    return status == CLEAT_OK ? cleat_check(cleat_settle(&done), "sort segments on the device") : status;
-}
-
-cleat_status cleat_device_sort_segments(cleat_device *device, const cleat_accessor *keys, const void *offsets,
-                                        cleat_segments_request request, unsigned threads) {
-    cleat_accessor entries = cleat_accessor_of((void *)offsets);
-    cleat_cargo cargo[] = {{keys, keys, request.keys.count * cleat_type_size(request.keys.type)},
-                           {&entries, NULL, (request.segments + 1) * cleat_type_size(request.offset_type)}};
-    return cleat_round_trip_all(device, cargo, 2, threads, sort_uploaded, &(uploaded_sort){device, request});
+    cleat_pool_give(device->memory, work, chain->last);
+    cleat_pool_give(device->memory, scratch, chain->last);
+    return status;
 }

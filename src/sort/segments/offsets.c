@@ -3,14 +3,6 @@
 #include <inttypes.h>
 
 #include "base/error.h"
-#include "runtime/require.h"
-
-cleat_status cleat_offsets_check_size(size_t segments, cleat_type type) {
-    if (type != CLEAT_I32 && type != CLEAT_U32 && type != CLEAT_I64 && type != CLEAT_U64)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "offset_type is %s, and must be i32, u32, i64 or u64",
-                          cleat_type_name(type) ? cleat_type_name(type) : "no cleat_type");
-    return cleat_require_size("offsets", segments + (segments < SIZE_MAX), cleat_type_size(type));
-}
 
 static cleat_status refuse(const cleat_offsets *offsets, size_t index, size_t count) {
     uint64_t offset = cleat_offset_at(offsets, index);

@@ -19,11 +19,7 @@ static inline uint64_t cleat_offset_at(const cleat_offsets *offsets, size_t inde
     return ((const uint64_t *)offsets->entries)[index];
 }
 
-/* Refuses a type that offsets cannot have, and more segments than memory can hold the offsets of. */
-cleat_status cleat_offsets_check_size(size_t segments, cleat_type type);
-
-/* Refuses, by naming the first, offsets that decrease or lie outside 0 to `count`. Gives the longest segment's length.
- */
+/* Refuses offsets that decrease or lie outside 0 to `count`, and names the first. Gives the longest length. */
 cleat_status cleat_offsets_check(const cleat_offsets *offsets, size_t count, size_t *longest);
 
 #endif

@@ -11,8 +11,4 @@ typedef struct cleat_segments_request {
     size_t longest; /* no segment is longer: the count of keys, where the host has not seen the offsets */
 } cleat_segments_request;
 
-static inline size_t cleat_offset_count(size_t segments) {
-    return segments ? segments + 1 : 0;
-}
-
 #endif

@@ -1,4 +1,4 @@
-target_sources(cleat_objects PRIVATE self_test.c sort_by_key.c device/device_stable.c device/kernels.c)
+target_sources(cleat_objects PRIVATE sort_by_key.c device/device_stable.c device/kernels.c)
 
 foreach(places planned chained)
   cleat_embed(cleat_stable_${places}_source ../../primitives/kernels/group.cl ../kernels/layout.h ../kernels/keys.cl

@@ -7,10 +7,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "sort/choice.h"
+#include "sort/front.h"
 #include "sort/host/host_stable.h"
 #include "sort/pieces/any_size.h"
 #include "sort/stable/device/device_stable.h"
-#include "sort/stable/self_test.h"
 
 /* So few bytes behind accessors are sorted on the stack. */
 enum { STACK_COPY_BYTES = 4096, COPY_ALIGNMENT_BYTES = 64 };
@@ -33,10 +33,10 @@ static cleat_status request_indices(size_t count, cleat_type type, cleat_type in
                                     cleat_stable_request *request) {
     *request = (cleat_stable_request){.value_bytes = cleat_type_size(index_type), .is_argsort = true};
     cleat_status status = cleat_sort_request_make(count, type, flags, &request->keys);
+    if (status == CLEAT_OK)
+        status = cleat_require_index_type("index_type", index_type);
     if (status != CLEAT_OK)
         return status;
-    if (request->value_bytes < 4 || index_type == CLEAT_F32 || index_type == CLEAT_F64)
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "index_type must be CLEAT_I32, CLEAT_U32, CLEAT_I64 or CLEAT_U64");
     if (request->value_bytes == 4 && count && count - 1 > (index_type == CLEAT_I32 ? INT32_MAX : UINT32_MAX))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s indices cannot number %zu keys; ask for 64-bit ones",
                           cleat_type_name(index_type), count);
@@ -107,8 +107,7 @@ static cleat_status run(cleat_engine *engine, const stable_sort *sort) {
                           .movable = !sort->keys.memory,
                           .context = sort,
                           .on_host = sort_on_host,
-                          .on_device = sort_on_device,
-                          .self_test = cleat_stable_self_test(sort->request)};
+                          .on_device = sort_on_device};
     return cleat_sort_run(engine, &job);
 }
 
@@ -136,37 +135,22 @@ static cleat_status run_on_accessors(cleat_engine *engine, const cleat_accessor 
     return status == CLEAT_OK ? run(engine, &sort) : status;
 }
 
-static cleat_status check_buffers(const cleat_device *device, cleat_stable_buffers buffers,
-                                  cleat_stable_request request) {
-    const char *name = name_of_values(request);
-    size_t count = request.keys.count;
-    cleat_buffer_range keys = {buffers.keys, buffers.key_offset, count, cleat_type_size(request.keys.type)};
-    cleat_buffer_range values = {buffers.values, buffers.value_offset, count, request.value_bytes};
-    cleat_status status =
-        cleat_require_buffer(device, "keys", keys, request.is_argsort ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE);
-    if (status == CLEAT_OK)
-        status = cleat_require_buffer(device, name, values, CL_MEM_READ_WRITE);
-    return status == CLEAT_OK ? cleat_require_buffers_apart("keys", keys, name, values) : status;
-}
-
 /* Takes the outcome of making the request, since `done` is cleared after that failure too. */
 static cleat_status run_on_buffers(cleat_engine *engine, cleat_stable_buffers buffers, cleat_stable_request request,
                                    cleat_status status, cl_uint wait_count, const cl_event *wait, cl_event *done) {
-    /* `done` may point into `wait`, so it is written last. */
-    cl_event event = NULL;
-    cleat_device *device = NULL;
+    size_t count = request.keys.count;
+    cleat_sort_operand operands[] = {{"keys",
+                                      {buffers.keys, buffers.key_offset, count, cleat_type_size(request.keys.type)},
+                                      request.is_argsort ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE},
+                                     {name_of_values(request),
+                                      {buffers.values, buffers.value_offset, count, request.value_bytes},
+                                      CL_MEM_READ_WRITE}};
+    cleat_buffer_sort call = {0};
     if (status == CLEAT_OK)
-        status = cleat_require_device(engine, wait_count, wait, &device);
+        status = cleat_buffer_sort_begin(&call, engine, operands, 2, wait_count, wait);
     if (status == CLEAT_OK)
-        status = check_buffers(device, buffers, request);
-    if (status == CLEAT_OK) {
-        cleat_record_choice(device, "the keys are on it");
-        status = cleat_device_stable_buffer(device, device->queue, buffers, request, wait_count,
-                                            wait_count ? wait : NULL, done ? &event : NULL);
-    }
-    if (done)
-        *done = event;
-    return status;
+        status = cleat_device_stable(call.device, &call.chain, buffers, request);
+    return cleat_buffer_sort_end(&call, status, done);
 }
 
 cleat_status cleat_sort_by_key(cleat_engine *engine, void *keys, void *payloads, size_t count, cleat_type type,

@@ -1,16 +1,13 @@
 #include "sort/stable/device/device_stable.h"
 
 #include "base/arithmetic.h"
-#include "runtime/driver.h"
-#include "runtime/event.h"
+#include "primitives/operation.h"
 #include "runtime/pool.h"
-#include "runtime/round_trip.h"
-#include "sort/device/schedule.h"
-#include "sort/kernels/layout.h"
+#include "sort/device/call.h"
 #include "sort/stable/device/kernels.h"
 #include "sort/stable/kernels/layout.h"
 
-enum { LIST_ALIGNMENT_BYTES = 128, MOST_CHUNK_KEYS = 1 << 30 };
+enum { MOST_CHUNK_KEYS = 1 << 30 };
 
 /* Planned passes count tile by tile. Chained ones need not, so their chunks are multiples of this. */
 enum { CHAINED_GRAIN_KEYS = 4096 };
@@ -18,7 +15,7 @@ enum { CHAINED_GRAIN_KEYS = 4096 };
 typedef struct sorter {
     cleat_stable_request request;
     cleat_stable_kernels kernels;
-    cleat_chain chain;
+    cleat_chain *chain;
     cl_mem buffers[STABLE_BUFFERS];
     stable_call call;
 } sorter;
@@ -37,9 +34,8 @@ size_t cleat_device_stable_carried_bytes(cleat_stable_request request) {
 
 /* The coding puts the NaNs of both signs, one for each fraction but 0, above every number. */
 static uint64_t greatest_number(cleat_type type) {
-    uint64_t all_ones = UINT64_MAX >> (64 - 8 * cleat_type_size(type));
     unsigned fraction_bits = type == CLEAT_F32 ? 23 : type == CLEAT_F64 ? 52 : 0;
-    return all_ones - 2 * (((uint64_t)1 << fraction_bits) - 1);
+    return cleat_every_bit(type) - 2 * (((uint64_t)1 << fraction_bits) - 1);
 }
 
 static stable_call call_for(cleat_stable_request request, cleat_stable_buffers buffers) {
@@ -56,12 +52,6 @@ static stable_call call_for(cleat_stable_request request, cleat_stable_buffers b
         .widens_indices = request.is_argsort && request.value_bytes > cleat_device_stable_carried_bytes(request)};
 }
 
-static size_t append_list(size_t *work_bytes, size_t bytes) {
-    size_t start = cleat_divide_up(*work_bytes, LIST_ALIGNMENT_BYTES) * LIST_ALIGNMENT_BYTES;
-    *work_bytes = start + bytes;
-    return start;
-}
-
 /* Divides the keys into tiles and chunks, and returns the size of the work buffer. */
 static size_t schedule(const cleat_stable_kernels *kernels, stable_call *call) {
     size_t count = (size_t)call->count;
@@ -74,17 +64,17 @@ static size_t schedule(const cleat_stable_kernels *kernels, stable_call *call) {
     call->chunk_keys = (sort_u32)chunk_keys;
     call->chunks = (sort_u32)chunks;
 
-    size_t bytes = sizeof(stable_state);
+    size_t state_bytes = cleat_list_bytes(1, sizeof(stable_state));
     if (kernels->is_chained) {
-        call->digit_places_at = append_list(&bytes, (size_t)call->passes * STABLE_BINS * kernels->place_bytes);
-        call->notices_at = append_list(&bytes, tiles * STABLE_BINS * kernels->place_bytes);
-        return bytes;
+        call->digit_places_at = state_bytes;
+        call->notices_at = state_bytes + cleat_list_bytes((size_t)call->passes * STABLE_BINS, kernels->place_bytes);
+        return (size_t)call->notices_at + tiles * STABLE_BINS * kernels->place_bytes;
     }
-    call->surveys_at = append_list(&bytes, chunks * sizeof(sort_u32));
-    call->chunk_counts_at = append_list(&bytes, chunks * (STABLE_BINS + 1) * sizeof(sort_u32));
-    call->chunk_places_at = append_list(&bytes, chunks * STABLE_BINS * kernels->place_bytes);
-    call->tile_counts_at = append_list(&bytes, tiles * STABLE_BINS * sizeof(sort_u32));
-    return bytes;
+    call->surveys_at = state_bytes;
+    call->chunk_counts_at = call->surveys_at + cleat_list_bytes(chunks, sizeof(sort_u32));
+    call->chunk_places_at = call->chunk_counts_at + cleat_list_bytes(chunks * (STABLE_BINS + 1), sizeof(sort_u32));
+    call->tile_counts_at = call->chunk_places_at + cleat_list_bytes(chunks * STABLE_BINS, kernels->place_bytes);
+    return (size_t)call->tile_counts_at + tiles * STABLE_BINS * sizeof(sort_u32);
 }
 
 /* Sets the size of each buffer that comes from the pool. An argsort's last pass writes no keys. */
@@ -105,7 +95,7 @@ static void size_buffers(sorter *sort, size_t *bytes) {
 }
 
 static void launch(sorter *sort, unsigned kernel, size_t groups) {
-    cleat_chain_launch(&sort->chain, sort->kernels.set, kernel, groups, sort->buffers, &sort->call);
+    cleat_chain_launch(sort->chain, sort->kernels.set, kernel, groups, sort->buffers, &sort->call);
 }
 
 static void enqueue_passes(sorter *sort) {
@@ -131,14 +121,8 @@ static void enqueue_gather(sorter *sort, cleat_stable_buffers buffers) {
     sort->call.payload_bytes = payload_bytes;
     launch(sort, STABLE_GATHER_PAYLOADS,
            cleat_min(cleat_divide_up(bytes, sort->kernels.tile_keys), sort->kernels.most_chunks));
-
-    cleat_chain *chain = &sort->chain;
-    if (chain->error != CL_SUCCESS)
-        return;
-    cl_event event = NULL;
-    cl_int code = CL->clEnqueueCopyBuffer(chain->queue, sort->buffers[STABLE_KEY_SCRATCH], buffers.values, 0,
-                                          buffers.value_offset * payload_bytes, bytes, 1, &chain->last, &event);
-    cleat_chain_extend(chain, code, event);
+    cleat_copy_back(sort->chain, sort->buffers[STABLE_KEY_SCRATCH], buffers.values,
+                    buffers.value_offset * payload_bytes, bytes);
 }
 
 static cleat_status enqueue(sorter *sort, cleat_pool *pool, cleat_stable_buffers buffers) {
@@ -147,7 +131,7 @@ static cleat_status enqueue(sorter *sort, cleat_pool *pool, cleat_stable_buffers
     size_buffers(sort, bytes);
     cleat_status status = CLEAT_OK;
     for (size_t i = 0; i < STABLE_BUFFERS && status == CLEAT_OK; i++)
-        if (bytes[i] && (status = cleat_pool_take(pool, bytes[i], sort->chain.queue, &blocks[i])) == CLEAT_OK)
+        if (bytes[i] && (status = cleat_pool_take(pool, bytes[i], sort->chain->queue, &blocks[i])) == CLEAT_OK)
             sort->buffers[i] = blocks[i]->buffer;
     if (status == CLEAT_OK) {
         enqueue_passes(sort);
@@ -155,15 +139,14 @@ static cleat_status enqueue(sorter *sort, cleat_pool *pool, cleat_stable_buffers
             enqueue_gather(sort, buffers);
     }
     for (size_t i = 0; i < STABLE_BUFFERS; i++)
-        cleat_pool_give(pool, blocks[i], sort->chain.last);
+        cleat_pool_give(pool, blocks[i], sort->chain->last);
     return status;
 }
 
-cleat_status cleat_device_stable_buffer(cleat_device *device, cl_command_queue queue, cleat_stable_buffers buffers,
-                                        cleat_stable_request request, cl_uint wait_count, const cl_event *wait,
-                                        cl_event *done) {
+cleat_status cleat_device_stable(cleat_device *device, cleat_chain *chain, cleat_stable_buffers buffers,
+                                 cleat_stable_request request) {
     sorter sort = {.request = request,
-                   .chain = cleat_chain_start(device, queue, wait_count, wait),
+                   .chain = chain,
                    .buffers = {[STABLE_KEYS] = buffers.keys, [STABLE_VALUES] = buffers.values},
                    .call = call_for(request, buffers)};
     cleat_status status =
@@ -173,27 +156,5 @@ cleat_status cleat_device_stable_buffer(cleat_device *device, cl_command_queue q
         status = enqueue(&sort, device->memory, buffers);
     else if (status == CLEAT_OK)
         launch(&sort, STABLE_COUNT_DIGITS, 1); /* so that `done` follows `wait` */
-    return cleat_chain_hand_over(&sort.chain, status, "enqueue the stable sort", done);
-}
-
-typedef struct uploaded_sort {
-    cleat_device *device;
-    cleat_stable_request request;
-} uploaded_sort;
-
-static cleat_status sort_uploaded(void *context, cl_command_queue queue, const cl_mem *buffers) {
-    const uploaded_sort *sort = context;
-    cl_event done;
-    cleat_status status = cleat_device_stable_buffer(
-        sort->device, queue, (cleat_stable_buffers){buffers[0], buffers[1], 0, 0}, sort->request, 0, NULL, &done);
-    /* A kernel's failure shows only in its event: a read behind it could succeed, and bring back anything. */
-    return status == CLEAT_OK ? cleat_check(cleat_settle(&done), "sort on the device") : status;
-}
-
-cleat_status cleat_device_stable(cleat_device *device, const cleat_accessor *keys, const cleat_accessor *values,
-                                 cleat_stable_request request, unsigned threads) {
-    size_t count = request.keys.count;
-    cleat_cargo cargo[] = {{keys, request.is_argsort ? NULL : keys, count * cleat_type_size(request.keys.type)},
-                           {request.is_argsort ? NULL : values, values, count * request.value_bytes}};
-    return cleat_round_trip_all(device, cargo, 2, threads, sort_uploaded, &(uploaded_sort){device, request});
+    return status;
 }

@@ -1,6 +1,6 @@
 /* Cutting arrays into parts, exchanging them, and numbering them. */
-#ifndef CLEAT_SORT_HOST_PIECES_H
-#define CLEAT_SORT_HOST_PIECES_H
+#ifndef CLEAT_SORT_HOST_PARTS_H
+#define CLEAT_SORT_HOST_PARTS_H
 
 #include <stdint.h>
 #include <string.h>
