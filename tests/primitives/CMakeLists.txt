@@ -8,7 +8,8 @@ cleat_test(scan scan_test.c scan_reference.c)
 cleat_test(scan_buffer scan_buffer_test.c scan_reference.c)
 cleat_test_run(scan_buffer_gpu COMMAND test_scan_buffer ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
 
-# Each width, of floats or integers and for sums or not, is another compilation. Oclgrind's are quick, so it takes them all, and PoCL a few.
+# Each width, of floats or integers and for sums or not, is another compilation. Oclgrind's are quick, so it takes
+# them all, and PoCL a few.
 cleat_test_program(device_scan device_scan_test.c scan_reference.c)
 cleat_test_run(device_scan COMMAND test_device_scan 1500000 f32+ LABELS no-sanitizer)
 cleat_test_run(device_scan_single_pass COMMAND test_device_scan 40000 f64max f64min LABELS no-sanitizer

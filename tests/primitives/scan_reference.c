@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "primitives/elements.h"
 #include "support/keys.h"
 #include "support/test.h"
 
@@ -14,29 +14,6 @@ typedef struct running {
     long double real, magnitudes;
     size_t count;
 } running;
-
-static bool is_real(cleat_type type) {
-    return type == CLEAT_F32 || type == CLEAT_F64;
-}
-
-static bool is_signed(cleat_type type) {
-    return cleat_type_name(type)[0] == 'i';
-}
-
-static long double real_at(const void *array, size_t index, cleat_type type) {
-    return type == CLEAT_F32 ? ((const float *)array)[index] : ((const double *)array)[index];
-}
-
-static uint64_t widened(uint64_t bits, cleat_type type) {
-    size_t spare = 64 - 8 * cleat_type_size(type);
-    return is_signed(type) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits << spare >> spare;
-}
-
-static uint64_t integer_at(const void *array, size_t index, cleat_type type) {
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)array + index * cleat_type_size(type), cleat_type_size(type));
-    return widened(bits, type);
-}
 
 static running over_nothing(scan_case test) {
     uint64_t greatest = UINT64_MAX >> (64 - 8 * cleat_type_size(test.type) + is_signed(test.type));

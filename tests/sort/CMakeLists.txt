@@ -1,5 +1,6 @@
 add_subdirectory(host)
 add_subdirectory(segments)
+add_subdirectory(stable)
 
 cleat_test(sort_front front_test.c)
 cleat_test(sort_schedule schedule_test.c)
@@ -40,4 +41,3 @@ cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS -
                    ENVIRONMENT "CLEAT_TUNING=sort.bins=8 ${careless}")
 cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
                    --max-wgsize 64)
-add_subdirectory(stable)

@@ -48,21 +48,16 @@ static void read_after(fixture *on, cl_mem buffer, cl_event done) {
         CL->clReleaseEvent(done);
 }
 
-static cl_int status_of(cl_event event) {
-    cl_int status = CL_COMPLETE;
-    CL->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return status;
-}
-
-static void open_gate(cl_event gate, cl_int status) {
-    assert_int_equal(CL->clSetUserEventStatus(gate, status), CL_SUCCESS);
+static void open_gate(cl_event gate) {
+    assert_int_equal(CL->clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
     CL->clReleaseEvent(gate);
 }
 
 TEST(only_the_range_is_sorted) {
     static const size_t RANGES[][2] = {{0, COUNT}, {1, COUNT - 2}, {333, 50000}, {77, 100}, {5, 1}, {COUNT, 0}};
+    fixture *f = open_fixture(0, 0);
     for (size_t i = 0; i < COUNT_OF(RANGES); i++) {
-        fixture *f = open_fixture(0, i);
+        assert_ok(cleat_buffer_write(f->engine, f->buffer, 0, f->input, sizeof f->input));
         size_t offset = RANGES[i][0];
         size_t count = RANGES[i][1];
         assert_ok(cleat_sort_buffer(f->engine, f->buffer, offset, count, CLEAT_F32, i % 2, 0, NULL, NULL));
@@ -70,38 +65,37 @@ TEST(only_the_range_is_sorted) {
         assert_null(sort_mismatch(f->input + offset, f->output + offset, count, CLEAT_F32, i % 2));
         memcpy(f->output + offset, f->input + offset, count * sizeof(float));
         assert_memory_equal(f->output, f->input, sizeof f->input);
-        close_fixture(f);
     }
-}
-
-/* The engine is cold, so this covers building kernels and allocating scratch. Were either to wait, it would hang. */
-static void sort_behind_a_gate(cl_command_queue_properties properties) {
-    fixture *f = open_fixture(properties, 1);
-    cl_event gate = CL->clCreateUserEvent(context, NULL);
-    cl_event event;
-    fill_keys(f->input, COUNT, CLEAT_I32, KEYS_BELL, 2);
-    CL->clEnqueueWriteBuffer(f->queue, f->buffer, CL_FALSE, 0, sizeof f->input, f->input, 1, &gate, &event);
-    cl_event written = event;
-    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_I32, 0, 1, &event, &event));
-    assert_true(status_of(event) > CL_RUNNING);
-
-    assert_sorts(f->engine, 20000, CLEAT_U32, KEYS_ZIPF, 0, 3); /* host memory takes another queue */
-    cleat_engine_close(f->engine);
-    f->engine = NULL;
-
-    open_gate(gate, CL_COMPLETE);
-    read_after(f, f->buffer, event);
-    assert_null(sort_mismatch(f->input, f->output, COUNT, CLEAT_I32, 0));
-    CL->clReleaseEvent(written);
     close_fixture(f);
 }
 
-TEST(nothing_waits_for_an_unset_user_event) {
-    sort_behind_a_gate(0);
+static cleat_status sort_all(cleat_engine *engine, cl_mem data, cl_uint count, const cl_event *wait, cl_event *done) {
+    return cleat_sort_buffer(engine, data, 0, COUNT, CLEAT_F32, 0, count, wait, done);
 }
 
-TEST(nothing_waits_on_an_out_of_order_queue) {
-    sort_behind_a_gate(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+static cleat_status sort_nothing(cleat_engine *engine, cl_mem data, cl_uint count, const cl_event *wait,
+                                 cl_event *done) {
+    return cleat_sort_buffer(engine, data, 0, 0, CLEAT_F32, 0, count, wait, done);
+}
+
+TEST(the_sort_follows_its_wait_list) {
+    static float input[COUNT], output[COUNT];
+    fill_keys(input, COUNT, CLEAT_F32, KEYS_BELL, 2);
+    assert_follows_its_wait_list(opened, sort_all, input, output, sizeof input);
+    assert_null(sort_mismatch(input, output, COUNT, CLEAT_F32, 0));
+    assert_follows_its_wait_list(opened, sort_nothing, input, output, sizeof input);
+    assert_memory_equal(output, input, sizeof input);
+}
+
+TEST(host_keys_are_sorted_while_the_callers_queue_is_blocked) {
+    fixture *f = open_fixture(0, 1);
+    cl_event gate = CL->clCreateUserEvent(context, NULL);
+    assert_ok(sort_all(f->engine, f->buffer, 1, &gate, NULL));
+    assert_sorts(f->engine, 20000, CLEAT_U32, KEYS_ZIPF, 0, 3);
+    open_gate(gate);
+    read_after(f, f->buffer, NULL);
+    assert_null(sort_mismatch(f->input, f->output, COUNT, CLEAT_F32, 0));
+    close_fixture(f);
 }
 
 TEST(sorts_in_flight_together_do_not_share_scratch) {
@@ -115,45 +109,13 @@ TEST(sorts_in_flight_together_do_not_share_scratch) {
         buffers[i] = CL->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof f->input, f->input, NULL);
         assert_ok(cleat_sort_buffer(f->engine, buffers[i], 0, COUNT, CLEAT_U32, 0, 1, &gate, &done[i]));
     }
-    open_gate(gate, CL_COMPLETE);
+    open_gate(gate);
     for (size_t i = 0; i < SORTS; i++) {
         read_after(f, buffers[i], done[i]);
         fill_keys(f->input, COUNT, CLEAT_U32, KEYS_RANDOM_BITS, i);
         assert_null(sort_mismatch(f->input, f->output, COUNT, CLEAT_U32, 0));
         CL->clReleaseMemObject(buffers[i]);
     }
-    close_fixture(f);
-}
-
-TEST(an_empty_sort_still_follows_its_wait_list) {
-    fixture *f = open_fixture(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0);
-    cl_event gate = CL->clCreateUserEvent(context, NULL);
-    cl_event done;
-    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, 0, CLEAT_U32, 0, 1, &gate, &done));
-    assert_true(status_of(done) > CL_RUNNING);
-    open_gate(gate, CL_COMPLETE);
-    read_after(f, f->buffer, done);
-    assert_memory_equal(f->output, f->input, sizeof f->input);
-    close_fixture(f);
-}
-
-TEST(a_failed_wait_fails_the_sort_and_the_next_one_works) {
-    if (!survives_failed_events(opened))
-        skip();
-    fixture *f = open_fixture(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0);
-    cl_event gate = CL->clCreateUserEvent(context, NULL);
-    cl_event done;
-    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_U32, 0, 1, &gate, &done));
-    open_gate(gate, -1);
-    CL->clWaitForEvents(1, &done);
-    assert_true(status_of(done) < CL_COMPLETE);
-    CL->clReleaseEvent(done);
-    close_fixture(f);
-
-    f = open_fixture(0, 0);
-    assert_ok(cleat_sort_buffer(f->engine, f->buffer, 0, COUNT, CLEAT_U32, 0, 0, NULL, NULL));
-    read_after(f, f->buffer, NULL);
-    assert_null(sort_mismatch(f->input, f->output, COUNT, CLEAT_U32, 0));
     close_fixture(f);
 }
 
@@ -198,13 +160,11 @@ int main(void) {
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
     CL->clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nothing_waits_for_an_unset_user_event),
-        cmocka_unit_test(nothing_waits_on_an_out_of_order_queue),
+        cmocka_unit_test(the_sort_follows_its_wait_list),
+        cmocka_unit_test(host_keys_are_sorted_while_the_callers_queue_is_blocked),
         cmocka_unit_test(only_the_range_is_sorted),
         cmocka_unit_test(sorts_in_flight_together_do_not_share_scratch),
-        cmocka_unit_test(an_empty_sort_still_follows_its_wait_list),
         cmocka_unit_test(bad_buffers_are_refused_and_left_alone),
-        cmocka_unit_test(a_failed_wait_fails_the_sort_and_the_next_one_works),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(opened);

@@ -4,8 +4,8 @@
 
 #include "base/accessor.h"
 #include "runtime/driver.h"
-#include "runtime/fake_gpu/fixture.h"
 #include "sort/experience.h"
+#include "sort/places.h"
 #include "support/keys.h"
 
 /* Several chunks of a transfer, more than the self-test of `auto` takes, and enough for `auto` to prefer a GPU to one
@@ -26,18 +26,7 @@ static cleat_status sort_input(cleat_engine *engine) {
 static void expect_sort_on(cleat_engine *engine, const char *place, const char *reason) {
     assert_ok(sort_input(engine));
     assert_true(holds(sorted));
-    assert_string_equal(cleat_last_engine(), place);
-    if (!strstr(cleat_last_reason(), reason))
-        fail_msg("expected \"%s\" in \"%s\"", reason, cleat_last_reason());
-}
-
-static cleat_engine *open_awake(const char *selector) {
-    cleat_engine *engine;
-    cl_command_queue queue;
-    assert_ok(cleat_engine_open(selector, &engine));
-    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, 1));
-    assert_ok(cleat_engine_queue(engine, &queue));
-    return engine;
+    assert_ran_on(place, reason);
 }
 
 TEST(auto_wakes_the_gpu_only_after_repeated_work) {

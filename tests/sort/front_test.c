@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/programs/source.h"
 #include "support/sorting.h"
 #include "support/test.h"
 
@@ -70,12 +71,23 @@ TEST(keys_behind_an_accessor_sort_or_stay_as_they_were) {
     }
 }
 
+extern const char cleat_sort_tile_source[], cleat_sort_partition_source[], cleat_sort_segments_source[],
+    cleat_stable_planned_source[], cleat_stable_chained_source[], cleat_scan_source[];
+
+TEST(every_program_can_be_cached) {
+    const char *const sources[] = {cleat_sort_tile_source,      cleat_sort_partition_source, cleat_sort_segments_source,
+                                   cleat_stable_planned_source, cleat_stable_chained_source, cleat_scan_source};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        assert_false(cleat_source_reads_files(sources[i], ""));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_arguments_are_refused_by_name),
         cmocka_unit_test(the_host_takes_no_buffers),
         cmocka_unit_test(auto_keeps_a_small_job_on_the_host_and_says_why),
         cmocka_unit_test(keys_behind_an_accessor_sort_or_stay_as_they_were),
+        cmocka_unit_test(every_program_can_be_cached),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

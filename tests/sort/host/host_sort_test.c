@@ -11,7 +11,6 @@
 #include "sort/host/harness.h"
 #include "sort/host/host_sort.h"
 #include "sort/host/kernels.h"
-#include "support/keys.h"
 #include "support/test.h"
 
 enum { ARENA_BYTES = 16 << 20, MARGIN_BYTES = 128, MARGIN_FILL = 0xa7 };

@@ -13,14 +13,14 @@ typedef struct content {
     float keys[COUNT];
 } content;
 
-enum { KEYS_AT = offsetof(content, keys) / sizeof(float) };
+enum { KEY_OFFSET = offsetof(content, keys) / sizeof(float) };
 
 static cleat_engine *opened;
 static content input = {.offsets = {0, 10, 500, COUNT}}, output;
 
 static cleat_status sort_content(cleat_engine *engine, cl_mem data, cl_uint count, const cl_event *wait,
                                  cl_event *done) {
-    return cleat_sort_segments_buffer(engine, data, KEYS_AT, COUNT, CLEAT_F32, data, 0, SEGMENTS, CLEAT_U32, 0, NULL,
+    return cleat_sort_segments_buffer(engine, data, KEY_OFFSET, COUNT, CLEAT_F32, data, 0, SEGMENTS, CLEAT_U32, 0, NULL,
                                       count, wait, done);
 }
 
@@ -51,14 +51,14 @@ TEST(bad_buffers_are_refused_and_left_alone) {
     cl_mem data, small;
     assert_ok(cleat_buffer_create(opened, &input, sizeof input, &data));
     assert_ok(cleat_buffer_create(opened, NULL, sizeof(uint32_t), &small));
-    assert_fails(sort_parts(data, KEYS_AT + 1, COUNT, data, 0, NULL), BAD, "20000 keys from offset 5 run past");
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, small, 0, NULL), BAD, "4 offsets from offset 0 run past");
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, NULL, 0, NULL), BAD, "offsets is NULL");
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, data, 1, NULL), BAD, "the keys and the offsets overlap");
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, data, 0, data), BAD, "the offsets and the verdict bytes overlap");
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, data, 0, small), BAD, "8 verdict bytes");
+    assert_fails(sort_parts(data, KEY_OFFSET + 1, COUNT, data, 0, NULL), BAD, "20000 keys from offset 5 run past");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, small, 0, NULL), BAD, "4 offsets from offset 0 run past");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, NULL, 0, NULL), BAD, "offsets is NULL");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, data, 1, NULL), BAD, "the keys and the offsets overlap");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, data, 0, data), BAD, "the offsets and the verdict bytes overlap");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, data, 0, small), BAD, "8 verdict bytes");
     assert_ok(cleat_engine_set_limit(opened, CLEAT_LIMIT_DEVICE_BYTES, 4096));
-    assert_fails(sort_parts(data, KEYS_AT, COUNT, data, 0, NULL), CLEAT_ERROR_MEMORY, "4096");
+    assert_fails(sort_parts(data, KEY_OFFSET, COUNT, data, 0, NULL), CLEAT_ERROR_MEMORY, "4096");
     assert_ok(cleat_buffer_read(opened, data, 0, &output, sizeof output));
     assert_memory_equal(&output, &input, sizeof input);
     cleat_buffer_release(data);

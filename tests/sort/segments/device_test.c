@@ -7,7 +7,7 @@
 #include "support/test.h"
 
 /* Elements of the buffers that come before the batch's. */
-enum { KEYS_AT = 5, OFFSETS_AT = 2 };
+enum { KEY_OFFSET = 5, OFFSETS_OFFSET = 2 };
 
 static cleat_engine *engine;
 static size_t key_count, type_count;
@@ -24,15 +24,15 @@ static cl_mem buffer_with(const void *content, size_t at, size_t count, cleat_ty
 /* Returns the verdict. */
 static uint64_t sort_in_buffers(batch *test) {
     size_t size = cleat_type_size(test->type);
-    uint64_t outcome = UINT64_MAX, before[KEYS_AT] = {0};
-    cl_mem keys = buffer_with(test->keys, KEYS_AT, test->count, test->type);
-    cl_mem offsets = buffer_with(test->offsets, OFFSETS_AT, test->segments + 1, test->offset_type);
+    uint64_t outcome = UINT64_MAX, before[KEY_OFFSET] = {0};
+    cl_mem keys = buffer_with(test->keys, KEY_OFFSET, test->count, test->type);
+    cl_mem offsets = buffer_with(test->offsets, OFFSETS_OFFSET, test->segments + 1, test->offset_type);
     cl_mem verdict = buffer_with(&outcome, 0, 1, CLEAT_U64);
-    assert_ok(cleat_sort_segments_buffer(engine, keys, KEYS_AT, test->count, test->type, offsets, OFFSETS_AT,
+    assert_ok(cleat_sort_segments_buffer(engine, keys, KEY_OFFSET, test->count, test->type, offsets, OFFSETS_OFFSET,
                                          test->segments, test->offset_type, test->flags, verdict, 0, NULL, NULL));
-    assert_ok(cleat_buffer_read(engine, keys, KEYS_AT * size, test->keys, test->count * size));
-    assert_ok(cleat_buffer_read(engine, keys, 0, before, KEYS_AT * size));
-    assert_memory_equal(before, (uint64_t[KEYS_AT]){0}, sizeof before);
+    assert_ok(cleat_buffer_read(engine, keys, KEY_OFFSET * size, test->keys, test->count * size));
+    assert_ok(cleat_buffer_read(engine, keys, 0, before, KEY_OFFSET * size));
+    assert_memory_equal(before, (uint64_t[KEY_OFFSET]){0}, sizeof before);
     assert_ok(cleat_buffer_read(engine, verdict, 0, &outcome, sizeof outcome));
     cleat_buffer_release(keys);
     cleat_buffer_release(offsets);

@@ -30,6 +30,10 @@ typedef struct fixture {
     cl_mem buffer;
 } fixture;
 
+static size_t value_offset_for(size_t count, size_t value_bytes) {
+    return ((KEY_OFFSET + count) * sizeof(float) / value_bytes + 2) | 1;
+}
+
 static char *lay_out(const fixture *f, const char *keys, const char *values) {
     char *image = memset(malloc(f->bytes), MARGIN, f->bytes);
     memcpy(image + KEY_OFFSET * sizeof(float), keys, f->run.keys.bytes);
@@ -43,7 +47,7 @@ static fixture open_fixture(trial form, size_t count, key_shape shape) {
     form.shape = shape;
     form.seed = count + form.value_bytes;
     fixture made = {.run = trial_open(form)};
-    made.value_offset = ((KEY_OFFSET + count) * sizeof(float) / form.value_bytes + 2) | 1;
+    made.value_offset = value_offset_for(count, form.value_bytes);
     made.bytes = (made.value_offset + count + 40) * form.value_bytes;
     char *image = lay_out(&made, made.run.keys.input, made.run.values.input);
     made.buffer = CL->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, made.bytes, image, NULL);
@@ -56,10 +60,10 @@ static cl_event enqueue(const fixture *f, cl_event after) {
     cl_event event = after; /* the wait list and `done` may be one variable */
     if (run->is_argsort)
         assert_ok(cleat_argsort_buffer(engine, f->buffer, KEY_OFFSET, f->buffer, f->value_offset, run->count, run->type,
-                                       trial_index_type(run), 0, after != NULL, &event, &event));
+                                       trial_index_type(run), 0, 1, &event, &event));
     else
         assert_ok(cleat_sort_by_key_buffer(engine, f->buffer, KEY_OFFSET, f->buffer, f->value_offset, run->count,
-                                           run->type, run->value_bytes, 0, after != NULL, &event, &event));
+                                           run->type, run->value_bytes, 0, 1, &event, &event));
     return event;
 }
 
@@ -81,25 +85,31 @@ static void check_and_close(fixture *f, cl_event done) {
     trial_close(&f->run);
 }
 
-static cl_int status_of(cl_event event) {
-    cl_int status = CL_COMPLETE;
-    CL->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    return status;
+/* Payloads that are gathered, so that the last command is a copy. */
+enum { GATHERED_BYTES = 12 };
+
+static cleat_status sort_gathered(cleat_engine *on, cl_mem data, cl_uint count, const cl_event *wait, cl_event *done) {
+    return cleat_sort_by_key_buffer(on, data, KEY_OFFSET, data, value_offset_for(COUNT, GATHERED_BYTES), COUNT,
+                                    CLEAT_F32, GATHERED_BYTES, 0, count, wait, done);
 }
 
-static void open_gate(cl_event gate, cl_int status) {
-    assert_int_equal(CL->clSetUserEventStatus(gate, status), CL_SUCCESS);
-    CL->clReleaseEvent(gate);
+static cleat_status sort_nothing(cleat_engine *on, cl_mem data, cl_uint count, const cl_event *wait, cl_event *done) {
+    return cleat_argsort_buffer(on, data, 0, data, 0, 0, CLEAT_F32, CLEAT_U32, 0, count, wait, done);
 }
 
-/* The engine is cold, so this covers building kernels and allocating scratch. Were either to wait, it would hang. */
-TEST(nothing_waits_for_an_unset_user_event) {
-    fixture f = open_fixture(FORMS[4], COUNT, KEYS_BELL);
-    cl_event gate = CL->clCreateUserEvent(context, NULL);
-    cl_event done = enqueue(&f, gate);
-    assert_true(status_of(done) > CL_RUNNING);
-    open_gate(gate, CL_COMPLETE);
-    check_and_close(&f, done);
+TEST(the_sorts_follow_their_wait_lists) {
+    fixture f = open_fixture((trial){.value_bytes = GATHERED_BYTES}, COUNT, KEYS_BELL);
+    char *input = lay_out(&f, f.run.keys.input, f.run.values.input);
+    char *expected = lay_out(&f, f.run.keys.expected, f.run.values.expected);
+    char *output = malloc(f.bytes);
+    assert_follows_its_wait_list(engine, sort_gathered, input, output, f.bytes);
+    assert_memory_equal(output, expected, f.bytes);
+    assert_follows_its_wait_list(engine, sort_nothing, input, output, f.bytes);
+    assert_memory_equal(output, input, f.bytes);
+    free(input);
+    free(expected);
+    free(output);
+    check_and_close(&f, NULL);
 }
 
 TEST(sorts_in_flight_together_touch_only_their_ranges) {
@@ -111,11 +121,10 @@ TEST(sorts_in_flight_together_touch_only_their_ranges) {
     for (size_t i = 0; i < SORTS; i++)
         fixtures[i] = open_fixture(FORMS[i % COUNT_OF(FORMS)], COUNTS[i / COUNT_OF(FORMS)],
                                    i < COUNT_OF(FORMS) ? KEYS_ASCENDING : KEYS_RANDOM_BITS);
-    for (size_t i = 0; i < SORTS; i++) {
+    for (size_t i = 0; i < SORTS; i++)
         done[i] = enqueue(&fixtures[i], gate);
-        assert_true(status_of(done[i]) > CL_RUNNING);
-    }
-    open_gate(gate, CL_COMPLETE);
+    assert_int_equal(CL->clSetUserEventStatus(gate, CL_COMPLETE), CL_SUCCESS);
+    CL->clReleaseEvent(gate);
     for (size_t i = 0; i < SORTS; i++)
         check_and_close(&fixtures[i], done[i]);
 }
@@ -166,20 +175,6 @@ TEST(bad_buffers_are_refused_and_left_alone) {
     check_and_close(&f, NULL);
 }
 
-TEST(a_failed_wait_fails_the_sort) {
-    if (!survives_failed_events(engine))
-        skip();
-    fixture f = open_fixture(FORMS[4], COUNT, KEYS_RANDOM_BITS);
-    cl_event gate = CL->clCreateUserEvent(context, NULL);
-    cl_event done = enqueue(&f, gate);
-    open_gate(gate, -1);
-    CL->clWaitForEvents(1, &done);
-    assert_true(status_of(done) < CL_COMPLETE);
-    CL->clReleaseEvent(done);
-    CL->clReleaseMemObject(f.buffer);
-    trial_close(&f.run);
-}
-
 int main(void) {
     cleat_engine *opened = open_device_or_skip();
     cl_device_id device;
@@ -189,11 +184,10 @@ int main(void) {
     queue = CL->clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
     assert_ok(cleat_engine_wrap(queue, &engine));
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(nothing_waits_for_an_unset_user_event),
+        cmocka_unit_test(the_sorts_follow_their_wait_lists),
         cmocka_unit_test(sorts_in_flight_together_touch_only_their_ranges),
         cmocka_unit_test(an_argsort_takes_read_only_keys),
         cmocka_unit_test(bad_buffers_are_refused_and_left_alone),
-        cmocka_unit_test(a_failed_wait_fails_the_sort),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(engine);

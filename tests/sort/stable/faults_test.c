@@ -1,28 +1,16 @@
 /* The stable sorts on a GPU that is small, failing or wrong. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "runtime/fake_gpu/fixture.h"
+#include "sort/places.h"
 #include "sort/stable/trial.h"
 
 /* MANY is enough for `auto` to prefer a GPU to one thread of portable code. */
 enum { FEW = 5003, MANY = 300007 };
 
-static cleat_engine *open_awake(const char *selector) {
-    cleat_engine *engine;
-    cl_command_queue queue;
-    assert_ok(cleat_engine_open(selector, &engine));
-    assert_ok(cleat_engine_set_limit(engine, CLEAT_LIMIT_THREADS, 1));
-    assert_ok(cleat_engine_queue(engine, &queue));
-    return engine;
-}
-
 static void expect_sort_on(cleat_engine *engine, trial *run, const char *place, const char *reason) {
     assert_ok(trial_sort_accessors(run, engine));
     assert_trial_sorted(run);
-    assert_string_equal(cleat_last_engine(), place);
-    if (!strstr(cleat_last_reason(), reason))
-        fail_msg("expected \"%s\" in \"%s\"", reason, cleat_last_reason());
+    assert_ran_on(place, reason);
 }
 
 TEST(auto_turns_to_the_host_when_the_gpu_is_lost_or_wrong) {

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/accessor.h"
-#include "runtime/programs/source.h"
 #include "sort/stable/trial.h"
 #include "support/test.h"
 
@@ -85,7 +84,8 @@ TEST(bad_indices_are_refused_and_left_alone) {
     assert_refused(cleat_argsort(host, input, (char *)words + 4, 2, CLEAT_U64, CLEAT_I64, 0), "not aligned");
     static const cleat_type NO_INDICES[] = {CLEAT_U8, CLEAT_I16, CLEAT_F32, CLEAT_F64, (cleat_type)99};
     for (size_t i = 0; i < COUNT_OF(NO_INDICES); i++)
-        assert_refused(cleat_argsort(host, input, words, 4, CLEAT_U64, NO_INDICES[i], 0), "index_type must be");
+        assert_refused(cleat_argsort(host, input, words, 4, CLEAT_U64, NO_INDICES[i], 0),
+                       "and must be i32, u32, i64 or u64");
 
     /* The greatest counts get as far as the next check. */
     size_t two_gibi = (size_t)1 << 31;
@@ -125,14 +125,6 @@ TEST(the_host_has_no_buffers) {
     assert_null(done);
 }
 
-extern const char cleat_stable_planned_source[];
-extern const char cleat_stable_chained_source[];
-
-TEST(the_programs_can_be_cached) {
-    assert_false(cleat_source_reads_files(cleat_stable_planned_source, ""));
-    assert_false(cleat_source_reads_files(cleat_stable_chained_source, ""));
-}
-
 int main(void) {
     assert_ok(cleat_engine_open("host", &host));
     const struct CMUnitTest tests[] = {
@@ -144,7 +136,6 @@ int main(void) {
         cmocka_unit_test(bad_indices_are_refused_and_left_alone),
         cmocka_unit_test(bad_accessors_change_nothing),
         cmocka_unit_test(the_host_has_no_buffers),
-        cmocka_unit_test(the_programs_can_be_cached),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     cleat_engine_close(host);

@@ -75,11 +75,11 @@ cleat_status trial_sort_accessors(trial *run, cleat_engine *engine) {
     return cleat_argsort_accessor(engine, &keys, &values, run->count, run->type, trial_index_type(run), run->flags);
 }
 
-static void assert_holds(const trial *run, const char *name, const trial_array *array, const char *wanted) {
-    if (memcmp(array->actual, wanted, array->bytes) == 0)
+static void assert_holds(const trial *run, const char *name, const trial_array *array) {
+    if (memcmp(array->actual, array->expected, array->bytes) == 0)
         return;
     size_t byte = 0;
-    while (array->actual[byte] == wanted[byte])
+    while (array->actual[byte] == array->expected[byte])
         byte++;
     fail_msg("%s %zu of %zu is wrong: %s keys of shape %d, %s of %zu bytes, flags %u, seed %llu", name,
              byte * run->count / array->bytes, run->count, cleat_type_name(run->type), run->shape,
@@ -87,14 +87,8 @@ static void assert_holds(const trial *run, const char *name, const trial_array *
 }
 
 void assert_trial_sorted(const trial *run) {
-    assert_holds(run, "key", &run->keys, run->keys.expected);
-    assert_holds(run, "value", &run->values, run->values.expected);
-}
-
-void assert_trial_unchanged(const trial *run) {
-    assert_holds(run, "key", &run->keys, run->keys.input);
-    if (!run->is_argsort)
-        assert_holds(run, "value", &run->values, run->values.input);
+    assert_holds(run, "key", &run->keys);
+    assert_holds(run, "value", &run->values);
 }
 
 void assert_sorts_stably(cleat_engine *engine, trial wanted) {

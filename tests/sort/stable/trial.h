@@ -37,9 +37,6 @@ cleat_type trial_index_type(const trial *run);
 
 void assert_trial_sorted(const trial *run);
 
-/* An argsort's indices may be anything. */
-void assert_trial_unchanged(const trial *run);
-
 /* Opens the trial, sorts it, checks it and closes it. */
 void assert_sorts_stably(cleat_engine *engine, trial wanted);
 
