@@ -25,17 +25,16 @@ template <class Key, class Count> Times time_cub(const Key *input, Count count, 
     size_t scratch_bytes = 0;
     check(cub::DeviceRadixSort::SortKeys(nullptr, scratch_bytes, buffers, count));
     CudaArray<char> scratch(scratch_bytes);
-    Times times;
-    for (int run = 0; run < WARM_UPS + RUNS; run++) {
+    auto refresh = [&] {
         check(cudaMemcpy(buffers.Current(), input, count * sizeof(Key), cudaMemcpyDeviceToDevice));
         check(cudaDeviceSynchronize());
-        times.push_back(milliseconds([&] {
-            check(cub::DeviceRadixSort::SortKeys(scratch.data, scratch_bytes, buffers, count));
-            check(cudaDeviceSynchronize());
-        }));
-    }
+    };
+    Times times = time_runs(refresh, [&] {
+        check(cub::DeviceRadixSort::SortKeys(scratch.data, scratch_bytes, buffers, count));
+        check(cudaDeviceSynchronize());
+    });
     hash = cuda_hash_of(buffers.Current(), count * sizeof(Key) / 4);
-    return {times.begin() + WARM_UPS, times.end()};
+    return times;
 }
 
 void refresh(const Gpu &gpu, cl_mem fresh, cl_mem keys, size_t bytes) {
