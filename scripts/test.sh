@@ -39,6 +39,7 @@ test_sweeps() {
     for program in "$BUILD"/bin/test_sweep_*; do
         (cd "$BUILD" && CLEAT_CACHE_DIR=/dev/null/none "$program" long)
     done
+    maven_tests -pl cleat -Dtest=SweepTest -Dcleat.longSweeps=true
 }
 
 # Builds the host sorts for AArch64, and runs their tests in an emulator.

@@ -83,12 +83,18 @@ public final class FakeGpu {
     call("fail", calls, nth, manner, code);
   }
 
-  /** Ends all faults. Returns the function that one has struck, or "". */
+  /** The function that the fault has struck, or "". */
+  public static String victim() {
+    long name = call("victim");
+    return name == 0 ? "" : Memory.text(name);
+  }
+
+  /** Ends all faults, and returns their {@link #victim}. */
   static String heal() {
     call("pause", 1);
-    long victim = call("victim");
+    String victim = victim();
     call("heal");
-    return victim == 0 ? "" : Memory.text(victim);
+    return victim;
   }
 
   /** The references that are held, by kind, but for those to failed events, which PoCL needs. */

@@ -105,7 +105,8 @@ public final class FaultSweep {
 
   /** Returns whether there was an {@code nth} call to strike. */
   private boolean survives(String name, Supplier<Trial> setUp, Fault fault, int nth) {
-    circumstances = name + ", with " + fault + " at call " + nth;
+    String trialName = name + ", with " + fault + " at call " + nth;
+    circumstances = trialName;
     lastStart = System.nanoTime();
     String before = FakeGpu.ledger();
     String victim;
@@ -118,12 +119,12 @@ public final class FaultSweep {
         thrown = e;
       } finally {
         victim = FakeGpu.heal();
-        circumstances += ", " + victim;
+        circumstances = trialName + ", " + victim;
       }
       if (thrown != null && (victim.isEmpty() || !isClear.test(thrown))) {
         throw thrown;
       }
-      circumstances += ", afterwards";
+      circumstances = trialName + ", after " + victim;
       trial.recover();
       trial.run();
     }

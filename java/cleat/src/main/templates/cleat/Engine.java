@@ -204,7 +204,8 @@ public final class Engine implements AutoCloseable {
    * commands of an in-order queue see the result. The engine must be from {@link #wrap}.
    */
   public void sort(CLBuffer keys, KeyType type) {
-    enqueueSort(keys, type).close();
+    CLEvent sorted = enqueueSort(keys, type);
+    CLAccess.forget(Objects.requireNonNull(queue), sorted);
   }
 
   /** As {@link #sort(CLBuffer, KeyType)}, with an event, after the given ones. */

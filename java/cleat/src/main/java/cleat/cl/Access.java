@@ -74,6 +74,17 @@ final class Access implements CLAccess.Provider {
     }
   }
 
+  @Override
+  public void forget(CLCommandQueue queue, CLEvent event) {
+    try (event;
+        Command c = new Command(queue, Command.NO_WAITS)) {
+      c.use(event);
+      if (!c.gates.hold(event.done, queue.state) && event.done.status() < 0) {
+        queue.state.noteFailure(event.done);
+      }
+    }
+  }
+
   /**
    * Runs a job on the context's own engine, under the limit of the user's, and keeps none of its
    * scratch memory. Detours run one at a time, and that engine's transfers take no such memory.

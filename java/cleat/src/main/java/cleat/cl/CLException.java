@@ -1,7 +1,7 @@
 package cleat.cl;
 
 /** A device could not be found or used, or its driver reported a failure. */
-public class CLException extends RuntimeException {
+public final class CLException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final int status;

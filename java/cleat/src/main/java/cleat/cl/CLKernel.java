@@ -234,12 +234,12 @@ public final class CLKernel extends CLResource {
     return this;
   }
 
-  /** A kernel of its own with the same arguments, for another thread. Needs OpenCL 2.1. */
+  /** A kernel of its own with the same arguments, for another thread. */
   public CLKernel copy() {
-    context.require(Version.V2_1, "CLKernel.copy");
 
     try (Call call = new Call(this)) {
-      // Not clCloneKernel: PoCL crashes when it launches a clone with some kinds of argument.
+      // Not clCloneKernel: it needs OpenCL 2.1, and PoCL crashes when it launches a clone with some
+      // kinds of argument.
       long program = Info.word(Shortcuts.KERNEL, address, PROGRAM);
       long name = call.text(Info.text(Shortcuts.KERNEL, address, 0, NAME), "the name");
       long twin =

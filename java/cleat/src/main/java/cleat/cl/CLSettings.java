@@ -29,11 +29,6 @@ public final class CLSettings {
     Scratch.setPageEnabled(enabled);
   }
 
-  /** True unless {@link #setScratchPageEnabled} has switched the page off. */
-  public static boolean isScratchPageEnabled() {
-    return Scratch.isPageEnabled();
-  }
-
   private static void logLeak(Throwable origin) {
     System.getLogger("cleat").log(System.Logger.Level.WARNING, origin.getMessage(), origin);
   }

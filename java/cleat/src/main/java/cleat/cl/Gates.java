@@ -160,19 +160,24 @@ final class Gates implements AutoCloseable {
     Watcher.watch(event, awaited, way, action);
   }
 
-  /** Takes note of a command's event, between {@link #enter} and {@link #leave}. */
-  void hold(RawEvent event, @Nullable QueueState silent) {
-    if (anyUnset()) {
-      synchronized (this) {
-        held.add(new Held(event.hold(), silent));
-        if (held.size() >= sweepAt || !anyUnset()) {
-          sweep();
-        }
+  /**
+   * Takes note of a command's event, between {@link #enter} and {@link #leave}. Returns false if
+   * there is no need, as nothing can cancel it any more.
+   */
+  boolean hold(RawEvent event, @Nullable QueueState silent) {
+    if (!anyUnset()) {
+      return false;
+    }
+    synchronized (this) {
+      held.add(new Held(event.hold(), silent));
+      if (held.size() >= sweepAt || !anyUnset()) {
+        sweep();
       }
     }
+    return true;
   }
 
-  /** Brings {@link QueueState#failure} up to date. */
+  /** Brings {@link QueueState#tellFailure} up to date. */
   void noteFailures() {
     if (everFailed) {
       sweep();
@@ -200,7 +205,7 @@ final class Gates implements AutoCloseable {
       return false;
     }
     if (status < 0 && command.silent != null) {
-      command.silent.failure.set(everFailed ? Errors.FAILED_EVENT : status);
+      command.silent.noteFailure(command.event);
     }
     if (status >= 0 || !isFragile) {
       command.event.release();

@@ -1,18 +1,23 @@
 package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Scratch;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a queue that its {@link Lifetime} and pending work may hold. */
 final class QueueState {
-  /** The status of a failed command that has no event, until {@code finish} has told of it. */
-  final AtomicInteger failure = new AtomicInteger();
+  private record Failure(String message, int status) {}
 
   final Backlog backlog;
 
   private final long context;
   private final long device;
+
+  /** The first of a command that has no event, until {@code finish} has told of it. */
+  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
   private long side;
   private long spareByte;
 
@@ -23,6 +28,30 @@ final class QueueState {
     }
     context = owner.address;
     this.device = device;
+  }
+
+  /** For a command that the driver has refused where nobody could be told. */
+  void noteRefusal(int status, String action) {
+    failure.compareAndSet(
+        null, new Failure(action + " failed: " + Errors.describe(status), status));
+  }
+
+  /** For a failed command whose caller has no event. */
+  void noteFailure(RawEvent event) {
+    RuntimeException cause = event.cause;
+    String message =
+        cause != null
+            ? "a command has failed: " + cause.getMessage()
+            : "a command has failed, or was cancelled because a user event before it failed";
+    failure.compareAndSet(null, new Failure(message, Errors.FAILED_EVENT));
+  }
+
+  /** Throws, once, what has been noted. */
+  void tellFailure() {
+    Failure first = failure.get() == null ? null : failure.getAndSet(null);
+    if (first != null) {
+      throw new CLException(first.message, first.status);
+    }
   }
 
   /** A private queue on the same device, whose commands never wait for the host. */

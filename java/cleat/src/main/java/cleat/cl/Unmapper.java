@@ -86,7 +86,7 @@ final class Unmapper implements LongConsumer {
       } else if (isAsked) {
         refusal = status;
       } else {
-        state.failure.set(status);
+        state.noteRefusal(status, "unmapping");
       }
     }
   }

@@ -44,6 +44,8 @@ public final class CLAccess {
         List<CLBuffer> buffers,
         CLWaitable[] after,
         BufferJob job);
+
+    void forget(CLCommandQueue queue, CLEvent event);
   }
 
   private static volatile @Nullable Provider provider;
@@ -100,5 +102,13 @@ public final class CLAccess {
       CLWaitable[] after,
       BufferJob job) {
     return providerFor(queue, "the queue is null").enqueue(queue, engine, buffers, after, job);
+  }
+
+  /**
+   * Closes the event of a command, and leaves it to the queue's {@code finish} to tell of a
+   * failure.
+   */
+  public static void forget(CLCommandQueue queue, CLEvent event) {
+    providerFor(queue, "the queue is null").forget(queue, event);
   }
 }

@@ -390,10 +390,6 @@ public final class CLCommandQueue extends CLResource {
       release();
     }
     context.gates.noteFailures();
-    int failure = state.failure.get() == 0 ? 0 : state.failure.getAndSet(0);
-    if (failure == Errors.FAILED_EVENT) {
-      throw new CLException("a command was cancelled, because an event before it failed", failure);
-    }
-    Errors.check(failure, "an earlier command without an event");
+    state.tellFailure();
   }
 }

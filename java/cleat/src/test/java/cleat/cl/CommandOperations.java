@@ -32,6 +32,11 @@ final class CommandOperations {
     return r.given(() -> r.cl.allocateShared(BYTES, CLSharedMemory.Kind.COARSE));
   }
 
+  /** PoCL has the data even so, where a GPU would not. */
+  private static void expectUnmapped() {
+    check(!FakeGpu.victim().startsWith("clEnqueueUnmap"), "nothing tells of a failed unmap");
+  }
+
   // Transfers
 
   static void blockingTransfers(Rig r) {
@@ -102,10 +107,12 @@ final class CommandOperations {
   static void commandsWithoutEvents(Rig r) {
     CLBuffer from = r.zeroed(COUNT);
     CLBuffer to = r.zeroed(COUNT);
+    spared(() -> r.queue.map(from, Mode.WRITE)).close();
     r.queue.fill(from, 7);
     r.queue.copy(from, to);
     r.queue.flush();
     r.queue.finish();
+    expectUnmapped();
     r.expectIn(to, all(7));
   }
 
@@ -115,6 +122,7 @@ final class CommandOperations {
       await(mapping.event());
       mapping.write(0, HostData.of(values(COUNT)));
       await(mapping.enqueueUnmap());
+      expectUnmapped();
     }
     try (CLMapping mapping = r.queue.map(buffer, Mode.READ)) {
       askAll(mapping);

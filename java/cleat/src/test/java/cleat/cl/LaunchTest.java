@@ -200,7 +200,7 @@ final class LaunchTest extends OnDevice {
 
   @Test
   void aCopyHasTheArgumentsAndGoesItsOwnWay() {
-    assumeTrue(cl.device().version().isAtLeast(2, 1), "OpenCL 2.1");
+
     CLBuffer total = cl.upload(new int[1]);
     CLKernel add = kernel("add").setArgs(total, 1);
     CLKernel copy = add.copy();
@@ -223,6 +223,19 @@ final class LaunchTest extends OnDevice {
         List.of(buffer));
     assertThat(ints(buffer)).containsExactly(1, 42);
     assertRefused(IllegalStateException.class, "unmapped", () -> kept.join().getInt(0));
+  }
+
+  @Test
+  void finishTellsOfACancelledSortThatHasNoEvent() {
+    assumeTrue(cl.isPocl, "a driver that cancels the rest of an in-order queue");
+    try (Engine engine = Engine.wrap(queue)) {
+      CLUserEvent never = cl.createUserEvent();
+      queue.enqueueMarker(never);
+      engine.sort(cl.upload(new int[] {2, 1}), KeyType.I32);
+      never.fail();
+      assertRefused(CLException.class, "cancelled", queue::finish);
+      queue.finish();
+    }
   }
 
   @Test

@@ -66,7 +66,7 @@ final class PosingDriverTest {
             done.waitFor();
             System.out.println(FakeGpu.ledger());
           } catch (CLException e) {
-            System.out.println(e.getMessage());
+            System.out.println("the event says: " + e.getMessage());
           }
         }
       }
@@ -75,7 +75,9 @@ final class PosingDriverTest {
 
   @Test
   void aJobBehindAUserEventHonoursItsEnginesLimitAndKeepsNoScratch() throws Exception {
-    assertThat(posingAs("3.0").run(Detours.class)).contains(" memory 2,", "the limit");
+    assertThat(posingAs("3.0").run(Detours.class))
+        .contains(" memory 2,")
+        .containsPattern("the event says: .* the limit");
   }
 
   static final class TryAll {
@@ -156,7 +158,7 @@ final class PosingDriverTest {
             "sub-groups needs OpenCL 2.1",
             "clocks needs OpenCL 2.1",
             "allocateShared needs OpenCL 2.0",
-            "copy needs OpenCL 2.1",
+            "CLKernel[add]",
             "onRelease needs OpenCL 2.2",
             " has 1.2",
             "LINEAR");

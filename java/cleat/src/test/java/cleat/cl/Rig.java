@@ -196,7 +196,7 @@ final class Rig implements FaultSweep.Trial {
       if (e.getCause() instanceof RuntimeException cause) {
         throw cause;
       }
-      throw new AssertionError(e.getCause().toString(), e);
+      throw new AssertionError(String.valueOf(e.getCause()), e);
     } catch (IllegalAccessException e) {
       throw new LinkageError(e.getMessage(), e);
     }

@@ -72,7 +72,8 @@ final class SweepTest {
         PosingDriverTest.posingAs("3.0"),
         "(?!" + SLOW + "|commandsWithoutEvents|launches$).*",
         "OUT_OF_ORDER");
-    sweep(PosingDriverTest.posingAsNvidia(), "(?!" + SLOW + ").*");
+    // The C library sees PoCL behind the pose, and so does not keep to its rules.
+    sweep(PosingDriverTest.posingAsNvidia(), "(?!" + SLOW + "|engines).*");
   }
 
   /** Arguments: a pattern of operations' names, and any options of the queue. */

@@ -67,10 +67,6 @@ public final class Scratch implements AutoCloseable {
     pageEnabled = enabled;
   }
 
-  public static boolean isPageEnabled() {
-    return pageEnabled;
-  }
-
   /** Uninitialised memory, aligned to 16 bytes, until this scope closes. */
   public long allocate(long bytes) {
     if (bytes > 0 && bytes <= capacity - used && pageEnabled) {
