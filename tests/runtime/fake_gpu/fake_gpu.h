@@ -4,7 +4,7 @@
  * and so can any other, for which the functions below are extension functions of the platform.
  *
  * FAKE_GPU_CLAIMS=2.2 has it report that version of OpenCL, and claim what PoCL lacks (claims.c). FAKE_GPU_NVIDIA=1
- * gives it that vendor's name and weaknesses (nvidia.c). */
+ * gives it that vendor's name and weaknesses (nvidia.c). FAKE_GPU_SHARES_MEMORY=1 starts it in the host's memory. */
 #ifndef CLEAT_TESTS_FAKE_GPU_H
 #define CLEAT_TESTS_FAKE_GPU_H
 

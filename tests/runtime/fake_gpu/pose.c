@@ -2,6 +2,7 @@
  * Every handle of PoCL's points to one table of functions, so replacing entries there puts us in front of them all. */
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -155,6 +156,7 @@ static void stand_in_front(void) {
     cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
     size_t into_page = (uintptr_t)table % (size_t)sysconf(_SC_PAGESIZE);
     mprotect((char *)table - into_page, into_page + sizeof *table, PROT_READ | PROT_WRITE);
+    fake_gpu_pose.shares_host_memory |= getenv("FAKE_GPU_SHARES_MEMORY") != NULL;
     install_claims(table);
     install_nvidia(table);
     pocl = *table;
