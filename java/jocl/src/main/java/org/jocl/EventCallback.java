@@ -35,13 +35,12 @@ final class EventCallback {
     token = Callbacks.register(Mode.ONCE, (address, reached, unused) -> fire((int) reached));
     event.acquire();
     PENDING.add(this);
-    if (polled) {
-      // Watcher says why that driver gets no callback. Its token only marks this one as pending.
-      Watcher.watch(
-          event.address, awaited, Watcher.Way.POLLING, end -> post(end < 0 ? end : awaited));
-      return CL_SUCCESS;
-    }
-    int status = OpenCL.clSetEventCallback(event.address, awaited, Callbacks.EVENT, token);
+    // Watcher says why that driver gets no callback. There the token only marks this as pending.
+    int status =
+        polled
+            ? Watcher.watch(
+                event.address, awaited, Watcher.Way.POLLING, end -> post(end < 0 ? end : awaited))
+            : OpenCL.clSetEventCallback(event.address, awaited, Callbacks.EVENT, token);
     if (status != CL_SUCCESS && Callbacks.cancel(token)) {
       forget();
     }
@@ -70,17 +69,12 @@ final class EventCallback {
   static void fireFailed() {
     for (EventCallback callback : PENDING) {
       if (callback.event.acquire()) {
-        callback.postIfFailed(Queries.progress(callback.event.address));
+        int status = Watcher.statusOf(callback.event.address);
+        if (status < CL_COMPLETE) {
+          callback.post(status);
+        }
         callback.event.drop();
       }
-    }
-  }
-
-  private void postIfFailed(int status) {
-    if (status < CL_COMPLETE) {
-      post(status);
-    } else if (status == Queries.UNKNOWN_PROGRESS) {
-      Watcher.watch(event.address, CL_COMPLETE, Watcher.Way.POLLING, this::postIfFailed);
     }
   }
 

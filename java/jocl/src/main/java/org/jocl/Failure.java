@@ -1,5 +1,6 @@
 package org.jocl;
 
+import cleat.internal.opencl.Retries;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +38,12 @@ final class Failure extends RuntimeException {
     return status;
   }
 
-  /** Whether the driver could not serve a call, which says nothing about the call's arguments. */
-  static boolean isExhaustion(long status) {
-    return status == CL.CL_OUT_OF_RESOURCES || status == CL.CL_OUT_OF_HOST_MEMORY;
-  }
-
-  /** For a call whose other errors are answers. Returns its status or result. */
-  static long unlessExhausted(long status) {
-    if (isExhaustion(status)) {
-      throw of((int) status);
+  /** For a call whose other errors are answers. Takes its status or result, and returns it. */
+  static long unlessShortage(long result) {
+    if (result < 0 && Retries.isShortage((int) result)) {
+      throw of((int) result);
     }
-    return status;
+    return result;
   }
 
   /** C would take a negative size or offset for a vast one, and a driver's checks may overflow. */

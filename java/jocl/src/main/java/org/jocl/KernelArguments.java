@@ -158,6 +158,6 @@ final class KernelArguments {
   }
 
   private boolean probe(int status, int index) {
-    return Failure.unlessExhausted(note(status, index, PROBED)) == CL_SUCCESS;
+    return Failure.unlessShortage(note(status, index, PROBED)) == CL_SUCCESS;
   }
 }

@@ -11,8 +11,9 @@ import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the host memory, functions and events of pending commands alive. Later calls poll the commands' events, which
- * takes no thread, and sees a failed command even where a driver makes no callback for it.
+ * Keeps the host memory, functions and events of pending commands alive. Later calls poll the
+ * commands' events, which takes no thread, and sees a failed command even where a driver makes no
+ * callback for it.
  */
 @NullMarked
 final class Loans {

@@ -6,6 +6,7 @@ import static org.jocl.Failure.unsigned;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Shortcuts;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -220,7 +221,7 @@ final class MemoryCalls {
   /** For a new object, which no command uses yet. OpenCL 1.0 has no callback for the deletion. */
   private static void keepUntilDeleted(cl_mem memory, Runnable free) {
     int status = whenDeleted(memory.nativePointer, free);
-    if (Failure.isExhaustion(status)) {
+    if (Retries.isShortage(status)) {
       memory.resource.release();
       free.run();
       throw Failure.of(status);

@@ -10,9 +10,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;
 
 /**
- * A program's callbacks. They run on Cleat's thread, where JOCL's often run
- * within the call that causes them. So such a call waits for them, but not for long: a callback may
- * need a lock that the caller holds.
+ * A program's callbacks. They run on Cleat's thread, where JOCL's often run within the call that
+ * causes them. So such a call waits for them, but not for long: a callback may need a lock that the
+ * caller holds.
  */
 @NullMarked
 final class Notices {

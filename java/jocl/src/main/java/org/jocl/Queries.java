@@ -25,7 +25,7 @@ final class Queries {
 
   /** The size of the answer, or a negative status. */
   private static long ask(int subject, long object, long detail, int param, long room, long to) {
-    return Failure.unlessExhausted(Shortcuts.info(subject, object, detail, param, room, to));
+    return Failure.unlessShortage(Shortcuts.info(subject, object, detail, param, room, to));
   }
 
   static int integer(int subject, long object, long detail, int param) {

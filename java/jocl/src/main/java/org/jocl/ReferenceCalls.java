@@ -1,6 +1,7 @@
 package org.jocl;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.Retries;
 
 /** Retaining and releasing. */
 final class ReferenceCalls {
@@ -83,7 +84,7 @@ final class ReferenceCalls {
     int status = resource.release();
     if (kind == Kind.QUEUE && resource.acquire()) {
       // A release flushes the queue, and this one may have been put off.
-      OpenCL.clFlush(resource.address);
+      Retries.of(() -> OpenCL.clFlush(resource.address));
       resource.drop();
     }
     if (resource.hasDestructor && !resource.isAlive()) {

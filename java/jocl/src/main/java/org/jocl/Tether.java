@@ -3,12 +3,15 @@ package org.jocl;
 import static org.jocl.CL.*;
 
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
 import cleat.internal.opencl.UserCode;
 import cleat.internal.opencl.Watcher;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.NullMarked;
 
 /**
@@ -21,7 +24,9 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 final class Tether {
   /** Enough for an idle queue, so that a program that releases and exits leaves no work behind. */
-  private static final long PATIENCE_NANOS = 1_000_000;
+  private static final int PATIENCE_STEPS = 10;
+
+  private static final long STEP_NANOS = 50_000;
 
   /** For each kernel its queues, and for each queue its kernels. */
   private static final Map<Resource, Map<Resource, Tether>> ALL = new HashMap<>();
@@ -83,14 +88,14 @@ final class Tether {
   }
 
   private void releaseAfterLaunches() {
-    long marker;
+    RawEvent marker;
     try (Scratch scratch = Scratch.open()) {
       long eventOut = scratch.word(0);
       if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) != CL_SUCCESS) {
         UserCode.execute(() -> release(false));
         return;
       }
-      marker = scratch.getLong(eventOut);
+      marker = new RawEvent(scratch.getLong(eventOut));
     }
     if (OpenCL.clFlush(queue) != CL_SUCCESS) {
       UserCode.execute(() -> release(false));
@@ -103,21 +108,20 @@ final class Tether {
           Watcher.Way.POLLING,
           end -> UserCode.execute(() -> release(end == CL_COMPLETE)));
     }
-    OpenCL.clReleaseEvent(marker);
+    marker.release();
   }
 
-  private static boolean completesSoon(long marker) {
-    long start = System.nanoTime();
-    while (Queries.progress(marker) > CL_COMPLETE && System.nanoTime() - start < PATIENCE_NANOS) {
-      Thread.onSpinWait();
+  private static boolean completesSoon(RawEvent marker) {
+    for (int step = 0; step < PATIENCE_STEPS && marker.status() > CL_COMPLETE; step++) {
+      LockSupport.parkNanos(STEP_NANOS);
     }
-    return Queries.progress(marker) == CL_COMPLETE;
+    return marker.status() == CL_COMPLETE;
   }
 
   /** A marker that was refused or cancelled proves nothing about the commands before it. */
   private void release(boolean markerCompleted) {
     if (!markerCompleted) {
-      OpenCL.clFinish(queue);
+      Retries.of(() -> OpenCL.clFinish(queue));
     }
     OpenCL.clReleaseKernel(kernel);
     OpenCL.clReleaseCommandQueue(queue);

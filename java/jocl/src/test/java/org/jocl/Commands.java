@@ -15,6 +15,7 @@ final class Commands {
   static final Path CLEAT = locationOf(cleat.Cleat.class);
   static final Path LAYER = locationOf(CL.class);
   static final Path TESTS = locationOf(Commands.class);
+  static final Path ASSERTJ = locationOf(org.assertj.core.api.Assertions.class);
 
   private Commands() {}
 

@@ -13,7 +13,8 @@ class FaultTest extends OnDevice {
   @ValueSource(strings = {"FAKE_GPU_SHARES_MEMORY", "FAKE_GPU_NVIDIA"})
   void each_call_of_the_driver_may_fail(String pose) throws Exception {
     Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
-    String classes = System.getProperty("java.class.path");
+    String classes =
+        Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS, Commands.ASSERTJ);
     ProcessBuilder java = Commands.java("-cp", classes, Operations.class.getName());
     java.environment().putAll(FakeGpu.environment());
     java.environment().put(pose, "1");
