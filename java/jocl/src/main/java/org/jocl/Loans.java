@@ -35,8 +35,11 @@ final class Loans {
     poll(2);
     memory.forEach(Loans::borrow);
     // A use is the second choice, as it keeps the program's handle good beyond its release.
-    boolean shares = given != null && OpenCL.clRetainEvent(event) != CL_SUCCESS && given.acquire();
-    put(new Loan(shares ? given : Resource.own(Kind.EVENT, event), memory, function));
+    Resource kept =
+        given != null && OpenCL.clRetainEvent(event) != CL_SUCCESS && given.acquire()
+            ? given
+            : Resource.own(Kind.EVENT, event);
+    put(new Loan(kept, memory, function));
   }
 
   /** Lets go of the memory of commands that have ended. */
