@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record LargeTransfer(
     Call call, long buffer, long offset, long bytes, Pointer host, boolean reading) {
   /** Below this a second copy costs less than a second command. */
-  private static final long MIN_MAPPED_BYTES = 128 << 10;
+  private static final long MIN_MAPPED_BYTES = 512 << 10;
 
   /** Below this there are too few pieces to overlap. */
   private static final long MIN_PIPED_BYTES = 4 << 20;
