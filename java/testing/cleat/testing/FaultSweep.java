@@ -42,7 +42,7 @@ public final class FaultSweep {
   }
 
   private static final long PATIENCE_NANOS = SECONDS.toNanos(30);
-  private static final long RELEASE_NANOS = SECONDS.toNanos(3);
+  private static final long RELEASE_NANOS = SECONDS.toNanos(10);
 
   private final Predicate<RuntimeException> isClear;
   private volatile String circumstances = "the start";

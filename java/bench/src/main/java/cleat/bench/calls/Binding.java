@@ -2,7 +2,8 @@ package cleat.bench.calls;
 
 /**
  * The calls that are measured, on the first device of the first platform. Each binding makes them
- * in its cheapest way, with all that it can allocate beforehand, except that JOCL sets an int with a new Pointer, as its programs do.
+ * in its cheapest way, with all that it can allocate beforehand, except that JOCL sets an int with
+ * a new Pointer, as its programs do.
  */
 interface Binding {
   /** One compare-and-swap step of a bitonic sort. It is also the do-nothing driver's one kernel. */
