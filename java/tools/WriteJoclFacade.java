@@ -174,7 +174,7 @@ final class WriteJoclFacade {
 
           /** OpenCL's {@code %2$s}. */
           public static %1$s %2$s(%3$s) {
-            Reports.trace("%2$s");
+            Reports.begin("%2$s");
             try %4$s{
               %5$s
             } catch (Failure failure) {

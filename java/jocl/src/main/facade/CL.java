@@ -41,6 +41,7 @@ public final class CL {
       throw new IllegalArgumentException(
           "cannot allocate " + size + " bytes with an alignment of " + alignment);
     }
+    Reports.requireLibrary();
     ByteBuffer whole = ByteBuffer.allocateDirect(size + alignment);
     return whole.slice(Math.floorMod(-Memory.address(whole), alignment), size);
   }

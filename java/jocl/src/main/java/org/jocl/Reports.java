@@ -1,5 +1,6 @@
 package org.jocl;
 
+import cleat.internal.NativeLibrary;
 import org.jocl.CL.LogLevel;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,17 @@ final class Reports {
     tracing = level.compareTo(LogLevel.LOG_TRACE) >= 0;
   }
 
-  static void trace(String function) {
+  /** Without native code JOCL throws this error too, and programs catch it to do without OpenCL. */
+  static void requireLibrary() {
+    try {
+      NativeLibrary.require();
+    } catch (cleat.cl.CLException missing) {
+      throw new UnsatisfiedLinkError(missing.getMessage());
+    }
+  }
+
+  static void begin(String function) {
+    requireLibrary();
     if (tracing) {
       System.err.println("Executing " + function);
     }
