@@ -10,12 +10,22 @@ debug_library() {
     quietly cmake --build "$2" --target cleat
 }
 
+# header_parts TREE prints what programs take from the headers alone, unseen by abidiff: macros and inline functions.
+header_parts() {
+    printf '#include "%s"\n' "$1"/include/cleat/*.h | "${CC:-cc}" -I"$1/include" -DCL_TARGET_OPENCL_VERSION=300 -E -P -dD - |
+        grep -oE '^#define CLEAT_\w+ .+|static inline [^(]* cleat_\w+\([^)]*\)' | grep -v '^#define CLEAT_VERSION ' | sort -u
+}
+
 compare_c() {
+    local lost
     debug_library "$OLD" "$OLD/build/debug"
     debug_library "$ROOT" "$BUILD/compare/debug"
     abidiff --no-added-syms --drop-private-types --fail-no-debug-info \
         --headers-dir1 "$OLD/include/cleat" --headers-dir2 "$ROOT/include/cleat" \
-        "$OLD/build/debug/lib/libcleat.so" "$BUILD/compare/debug/lib/libcleat.so" || fail "the C ABI has changed"
+        "$OLD/build/debug/lib/libcleat.so" "$BUILD/compare/debug/lib/libcleat.so" || fail "the C ABI has changed, as above"
+    header_parts "$OLD" >"$OLD/header_parts"
+    lost=$(header_parts "$ROOT" | comm -13 - "$OLD/header_parts")
+    [[ ! $lost ]] || fail "the C headers have lost or changed:"$'\n'"$lost"
 }
 
 compare_java() {
@@ -33,7 +43,7 @@ compare_java() {
     local IFS=';'
     "$JAVA_HOME/bin/java" -cp "$tool/*" japicmp.JApiCmp --old "${old[*]}" --new "${new[*]}" --exclude cleat.internal --only-incompatible \
         --ignore-missing-classes --error-on-binary-incompatibility --error-on-source-incompatibility ||
-        fail "the Java API has changed"
+        fail "the Java API has changed, as above"
 }
 
 (($#)) || fail "compare takes a commit, such as the last release's"
