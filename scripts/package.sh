@@ -39,6 +39,7 @@ package_jars() {
     else
         say "skipped: cleat-foreign.jar, which takes JDK 22 or later; JAVA25_HOME can name one"
     fi
+    rm -rf "$ROOT"/java/*/target/dist
     JAVA_HOME=${newest:-$JAVA_HOME} quietly maven -Pdist -Dmaven.test.skip -pl "$(IFS=, && echo "${modules[*]}")" verify
     for module in "${modules[@]}"; do
         for jar in "$ROOT/java/$module"/target/dist/cleat*.jar; do install -m 644 "$jar" "$DIST"; done

@@ -17,6 +17,13 @@
         <directory>${cleat.natives}</directory>
         <targetPath>cleat/native</targetPath>
       </resource>
+      <resource>
+        <directory>${cleat.root}/packaging</directory>
+        <includes>
+          <include>NOTICE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
