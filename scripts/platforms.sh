@@ -12,6 +12,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 PLATFORMS=(linux-x86_64 linux-musl-x86_64 linux-aarch64 windows-x86_64 macos-x86_64 macos-aarch64)
 
 ZIG_VERSION=0.14.1
+MUSL=/lib/ld-musl-x86_64.so.1
 
 # Prints the path of zig, which its makers publish as a Python package.
 find_zig() {
@@ -45,8 +46,7 @@ build_natives() {
     say "building the natives for $1"
     configure_platform "$1"
     build_platform "$1" cleat_natives
-    mkdir -p "$BUILD/cross/natives/$1"
-    install -m 644 "$BUILD/cross/$1/natives/$1"/* "$BUILD/cross/natives/$1/"
+    install -D -m 644 -t "$BUILD/cross/natives/$1" "$BUILD/cross/$1/natives/$1"/*
 }
 
 # unpack_foreign ARCHITECTURE PACKAGE... prints a folder that holds Debian's packages for another processor.
@@ -65,16 +65,22 @@ unpack_foreign() {
     echo "$folder/root"
 }
 
+# from_conda FOLDER WORD... installs a package of conda-forge's, unless it is there; fails if there is no way to.
+from_conda() {
+    [[ ! -d $1 ]] || return 0
+    has micromamba || return
+    say "installing ${*: -1} from conda-forge, in build/tools"
+    quietly micromamba create -q -y -p "$1" -c conda-forge "${@:2}"
+}
+
 # Prints a folder with glibc 2.17 itself, or / if there is no way to it.
 oldest_glibc() {
-    local folder=$BUILD/tools/glibc
-    if [[ ! -d $folder ]] && has micromamba; then
-        say "installing glibc 2.17 from conda-forge, in build/tools"
-        micromamba create -q -y -p "$folder" -c conda-forge sysroot_linux-64=2.17 >&2
+    if from_conda "$BUILD/tools/glibc" sysroot_linux-64=2.17; then
+        echo "$BUILD/tools/glibc/x86_64-conda-linux-gnu/sysroot"
+    else
+        skip "glibc 2.17 itself, which takes micromamba; this machine's stands in"
+        echo /
     fi
-    compgen -G "$folder/x86_64-conda-linux-gnu/sysroot" && return
-    skip "glibc 2.17 itself, which takes micromamba; this machine's stands in"
-    echo /
 }
 
 start_wine() {
@@ -92,40 +98,93 @@ run_platform() {
     local emulator
     emulator=$(IFS=';' && echo "${*:3}")
     configure_platform "$1" -DCLEAT_BUILD_TESTS=ON -DCLEAT_EXPECTED_ISA="$2" -DCMAKE_CROSSCOMPILING_EMULATOR="$emulator"
-    build_platform "$1" cleat platform_tests
+    build_platform "$1" platform_tests
     [[ $1 != windows-* ]] || start_wine
     ctest --test-dir "$BUILD/cross/$1" --parallel "$(nproc)" --output-on-failure --no-tests=error |
-        grep -vE '^ *Start +[0-9]+:|\(Skipped\)$|did not run:'
+        awk '/\*Skipped/ { skipped++; next }
+            !/^ *Start +[0-9]+:|\(Skipped\)$|did not run:/
+            END { print skipped " of those were skipped; the native build runs them" }'
 }
 
-# run_java PLATFORM JAVA WORD... runs tests/platforms/Natives.java on that platform's natives.
+# run_java PLATFORM JAVA WORD... runs tests/platforms/Natives.java, which finds that platform's natives as it would in
+# the jar.
 run_java() {
     local classes=$BUILD/cross/java
-    build_platform "$1" cleat_natives
     if [[ ! ${HAS_JAVA_CLASSES-} ]]; then
-        build_jars jocl
-        "$JAVA_HOME/bin/javac" --release 17 -cp "$BUILD/jars/cleat.jar" -d "$classes" "$ROOT/tests/platforms/Natives.java"
-        (cd "$classes" && "$JAVA_HOME/bin/jar" xf "$BUILD/jars/cleat.jar" cleat && rm -r cleat/native)
+        quietly maven -Dcleat.skipNatives -Dmaven.test.skip -pl cleat compile
+        rm -rf "$classes"
+        cp -r "$ROOT/java/cleat/target/classes" "$classes"
+        rm "$classes/module-info.class"
+        "$JAVA_HOME/bin/javac" --release 17 -cp "$classes" -d "$classes" "$ROOT/tests/platforms/Natives.java"
         HAS_JAVA_CLASSES=yes
     fi
-    (cd "$classes" && LC_ALL=C.UTF-8 "${@:2}" -Dcleat.library.path="../$1/natives/$1" -cp . Natives)
+    rm -rf "$classes/cleat/native"
+    cp -r "$BUILD/cross/$1/natives" "$classes/cleat/native"
+    (cd "$classes" && LC_ALL=C.UTF-8 "${@:2}" --enable-native-access=ALL-UNNAMED -cp . Natives)
+}
+
+# Debian has no JDK for musl, but Temurin's for glibc lacks only a few functions there.
+run_java_on_musl() {
+    local folder=$BUILD/cross/$1 jdk loader=ld-linux-x86-64.so.2
+    if ! jdk=$(find_jdk 25 25) || ! grep -q Temurin "$jdk/release"; then
+        skip "Java on musl, which takes Temurin's JDK 25; JAVA25_HOME can name one"
+        return
+    fi
+    # The JDK asks for glibc's loader too, so they go under its name.
+    "$folder/zig/cc" -shared -fPIC "$ROOT/tests/platforms/glibc_names.c" -o "$folder/$loader"
+    run_java "$1" $MUSL --library-path "$folder:$jdk/lib:$jdk/lib/server" --preload $loader "$jdk/bin/java"
+}
+
+run_java_on_windows() {
+    local jdk=$BUILD/tools/windows-jdk
+    if ! from_conda "$jdk" --platform win-64 --no-deps openjdk=17; then
+        skip "Java on Windows, whose JDK takes micromamba"
+        return
+    fi
+    start_wine
+    run_java "$1" wine "$jdk/Library/lib/jvm/bin/java.exe" -Dkernel=true
+}
+
+build_android() {
+    local file
+    if [[ ${ANDROID_NDK_HOME-} ]]; then
+        configure "$BUILD/cross/$1" -DCMAKE_TOOLCHAIN_FILE="$ROOT/cmake/toolchains/$1.cmake"
+        build_platform "$1" cleat cleat_command
+        return
+    fi
+    say "skipped: the build for $1, which takes the NDK in ANDROID_NDK_HOME; its own lines are compiled as for Linux"
+    configure_platform linux-aarch64
+    cd "$BUILD/cross/linux-aarch64"
+    grep -rl __ANDROID__ "$ROOT"/{src,cli} | while read -r file; do
+        zig/cc -D__ANDROID__ -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -Wall -Wextra -Werror \
+            -I"$ROOT/include" -I"$ROOT/src" -isystem headers -c "$file" -o android.o
+    done
+    cd - >/dev/null
 }
 
 try_platform() {
     local root
     say "platform: $1"
     need qemu-user has qemu-aarch64
+    need llvm has llvm-objdump
+    set_up c java driver
+    if [[ " ${PLATFORMS[*]} " == *" $1 "* ]]; then
+        build_natives "$1"
+        bash "$ROOT/tests/platforms/inspect.sh" "$BUILD/cross/natives/$1"
+    fi
     case $1 in
     linux-x86_64)
-        set_up c
         root=$(oldest_glibc)
         run_platform "$1" portable qemu-x86_64 -cpu Nehalem -L "$root" -E "LD_LIBRARY_PATH=$root/lib64"
         "$BUILD/cross/$1/bin/cleat" doctor
-        run_java "$1" "$JAVA_HOME/bin/java"
+        run_java "$1" "$JAVA_HOME/bin/java" -Dkernel=true
         ;;
     linux-musl-x86_64)
+        need musl test -e $MUSL
+        # Unless it is given a shared library, zig links programs statically, and they can load no driver.
+        configure_platform "$1" -DCMAKE_EXE_LINKER_FLAGS=$MUSL
         run_platform "$1" "" env
-        build_platform "$1" cleat_natives
+        run_java_on_musl "$1"
         ;;
     linux-aarch64)
         root=$(unpack_foreign arm64 libc6 libgcc-s1 libstdc++6 zlib1g openjdk-17-jre-headless)
@@ -140,15 +199,14 @@ try_platform() {
         need wine has wine
         need wine64 has wine
         run_platform "$1" "" wine
-        build_platform "$1" cleat_natives
+        run_java_on_windows "$1"
+        ;;
+    android-aarch64)
+        build_android "$1"
         ;;
     *)
-        if [[ $1 == android-* && ! ${ANDROID_NDK_HOME-} ]]; then
-            say "skipped: $1, which takes the NDK that ANDROID_NDK_HOME names"
-            return
-        fi
         configure_platform "$1"
-        build_platform "$1" cleat_command cleat_natives
+        build_platform "$1" cleat_command
         say "skipped: the tests for $1, which is only built"
         ;;
     esac

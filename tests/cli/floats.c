@@ -12,7 +12,11 @@
 #include "support/keys.h"
 #include "support/test.h"
 
-enum { ROUNDS = 250000, TEXT_BYTES = 1200 };
+#ifndef ROUNDS
+#define ROUNDS 250000
+#endif
+
+enum { TEXT_BYTES = 1200 };
 
 static const cleat_type TYPES[] = {CLEAT_F32, CLEAT_F64};
 

@@ -2,8 +2,8 @@
 # Builds small projects, in a folder outside the checkout, against Cleat as its users get it.
 # usage: run.sh installed|fetched|maven|packages...
 set -euo pipefail
-# shellcheck source=scripts/build.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/build.sh"
+# shellcheck source=scripts/platforms.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/platforms.sh"
 
 AWAY=$(mktemp -d)
 trap 'rm -rf "$AWAY"' EXIT
@@ -62,7 +62,7 @@ use_installed() {
     check_help "$AWAY/moved"
 }
 
-# Of the last commit. With no build type, as a project may have, and so without the time that optimising takes.
+# Of the last commit, and without the time that optimising takes.
 use_fetched() {
     local TARGETS=()
     build_project fetched -DCLEAT_URL="file://$ROOT" -DCLEAT_COMMIT="$(git -C "$ROOT" rev-parse HEAD)" -DCMAKE_BUILD_TYPE=Debug
@@ -88,7 +88,10 @@ use_maven() {
 }
 
 use_packages() {
-    local dist=$BUILD/dist
+    local dist=$BUILD/dist platform
+    need lintian has lintian
+    need llvm has llvm-objdump
+    set_up
     "$ROOT/dev" package
     mkdir tarball
     tar -C tarball --strip-components=1 -xf "$dist"/cleat-*.tar.gz
@@ -96,7 +99,13 @@ use_packages() {
     check_help "$AWAY/tarball"
     dpkg-deb -x "$dist"/cleat_*.deb deb
     use_prefix "$AWAY/deb/usr"
+    # It is one package, from no archive, and its history is the repository's.
+    lintian --allow-root --fail-on error,warning "$dist"/cleat_*.deb --suppress-tags "$(printf '%s,' malformed-contact \
+        no-changelog package-name-doesnt-match-sonames link-to-shared-library-in-wrong-package)"
 
+    ls "$dist"/cleat{,-jocl}-{sources,javadoc}.jar >/dev/null
+    "$JAVA_HOME/bin/jar" xf "$dist/cleat.jar" cleat/native
+    for platform in "${PLATFORMS[@]}"; do bash "$ROOT/tests/platforms/inspect.sh" "cleat/native/$platform"; done
     (($(stat -c %s "$dist/cleat.jar") < 10000000)) || fail "cleat.jar has passed 10 MB"
     works "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -cp "$dist/cleat.jar:$dist/cleat-jocl.jar" \
         maven/src/main/java/consumer/Main.java

@@ -3,6 +3,7 @@
 set(CLEAT_CMOCKA_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/include)
 set(CLEAT_CMOCKA_LIBRARY "")
 add_custom_target(platform_tests DEPENDS cleat_command)
+# Quicker to compile. Only so does a level get past zig.
 add_compile_options("SHELL:-Xclang -O1")
 
 set(portable_runs
@@ -17,11 +18,11 @@ if(WIN32)
   list(APPEND skipped_cases lines_come_from_a_pipe_of_any_length)
   add_compile_options("SHELL:-include ${CMAKE_CURRENT_LIST_DIR}/windows/environment.h")
 else()
-  list(APPEND portable_runs cache cpu memory threads)
+  list(APPEND portable_runs cache cpu memory threads driver_discovery driver_dispatch driver_signals)
 endif()
-# With musl zig links programs statically, so they can load no driver.
-if(NOT WIN32 AND NOT zig_target MATCHES musl)
-  list(APPEND portable_runs driver_discovery)
+if(zig_target MATCHES musl)
+  # The test's driver is found by its soname, which musl ignores.
+  list(APPEND skipped_cases nvidia_is_found_without_an_icd_file)
 endif()
 if(CMAKE_CROSSCOMPILING_EMULATOR MATCHES qemu)
   # It ignores madvise, and cannot start a thread after a fork.

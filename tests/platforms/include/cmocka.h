@@ -3,14 +3,16 @@
 #ifndef CLEAT_TESTS_PLATFORMS_CMOCKA_H
 #define CLEAT_TESTS_PLATFORMS_CMOCKA_H
 
+#include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define print_error(...) (void)fprintf(stderr, __VA_ARGS__)
-#define fail_msg(...)    (printf("%s:%d: ", __FILE__, __LINE__), printf(__VA_ARGS__), puts(""), exit(EXIT_FAILURE))
-#define skip()           return (void)puts("  skipped")
+#define print_error(...)   (void)fprintf(stderr, __VA_ARGS__)
+#define print_message(...) (void)printf(__VA_ARGS__)
+#define fail_msg(...)      (printf("%s:%d: ", __FILE__, __LINE__), printf(__VA_ARGS__), puts(""), exit(EXIT_FAILURE))
+#define skip()             (puts("  skipped"), longjmp(cmocka_after_test, 1))
 
 #define assert_true(claim)                   ((claim) ? (void)0 : fail_msg("%s is false", #claim))
 #define assert_false(claim)                  assert_true(!(claim))
@@ -24,6 +26,9 @@
 #define assert_memory_not_equal(a, b, bytes) assert_true(memcmp(a, b, bytes) != 0)
 #define assert_int_equal(a, b)               cmocka_compare((uintmax_t)(a), (uintmax_t)(b), __FILE__, __LINE__)
 #define assert_in_range(value, least, most)  assert_true(cmocka_is_within(value, least, most))
+
+/* Weak, so that a program's files share it. */
+__attribute__((weak)) jmp_buf cmocka_after_test;
 
 static inline void cmocka_compare(uintmax_t got, uintmax_t expected, const char *file, int line) {
     if (got != expected) {
@@ -48,6 +53,11 @@ struct CMUnitTest {
     { #function, function, set_up, tear_down }
 #define cmocka_unit_test(function) cmocka_unit_test_setup_teardown(function, NULL, NULL)
 
+static inline void cmocka_run(const struct CMUnitTest *test, void **state) {
+    if (setjmp(cmocka_after_test) == 0)
+        test->run(state);
+}
+
 static inline int _cmocka_run_group_tests(const char *name, const struct CMUnitTest *tests, size_t count,
                                           cmocka_fixture *set_up, cmocka_fixture *tear_down) {
     (void)name;
@@ -62,7 +72,7 @@ static inline int _cmocka_run_group_tests(const char *name, const struct CMUnitT
         puts(test->name);
         (void)fflush(stdout);
         assert_true(!test->set_up || test->set_up(&state) == 0);
-        test->run(&state);
+        cmocka_run(test, &state);
         assert_true(!test->tear_down || test->tear_down(&state) == 0);
     }
     return tear_down ? tear_down(&state) : EXIT_SUCCESS;
