@@ -215,7 +215,12 @@ final class CommandOperations {
 
   static void nativeKernels(Rig r) {
     CLBuffer buffer = r.zeroed(COUNT);
-    await(r.queue.enqueueNativeKernel(memory -> memory.get(0).putInt(0, 7), List.of(buffer)));
+    try {
+      await(r.queue.enqueueNativeKernel(memory -> memory.get(0).putInt(0, 7), List.of(buffer)));
+    } finally {
+      // After a wait that was refused it may still run, and the context owns its mappings.
+      FakeGpu.spare(r.queue::finish);
+    }
     r.expectIn(buffer, new int[] {7});
   }
 
