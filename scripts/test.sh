@@ -94,6 +94,8 @@ test_java() {
 test_examples() {
     local example program
     build_jars demo
+    # As in the other tests, PoCL's own cache serves: to fill ours it would compile each kernel twice.
+    local -x CLEAT_CACHE_DIR=/dev/null/none
     mkdir -p "$BUILD/examples"
     for example in "$ROOT"/examples/c/*.c; do
         program=$BUILD/examples/$(basename "$example" .c)

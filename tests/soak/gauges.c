@@ -1,24 +1,21 @@
 /* The native methods of java/soak. They use nothing of JNI, so they build without a JDK. */
-#include <stdlib.h>
-#ifdef __GLIBC__
 #include <malloc.h>
-#endif
 
 #include "runtime/fake_gpu/fake_gpu.h"
 
-CLEAT_API int64_t Java_cleat_soak_Gauge_driverObjects(void *environment, void *type);
-CLEAT_API void Java_cleat_soak_Gauge_trimHeap(void *environment, void *type);
+#define GAUGE(type, name)                                                                                              \
+    CLEAT_API type Java_cleat_soak_Gauge_##name(void *environment, void *owner);                                       \
+    type Java_cleat_soak_Gauge_##name(void *environment __attribute__((unused)), void *owner __attribute__((unused)))
 
-int64_t Java_cleat_soak_Gauge_driverObjects(void *environment, void *type) {
-    (void)environment;
-    (void)type;
+GAUGE(int64_t, driverObjects) {
     return fake_gpu_references();
 }
 
-void Java_cleat_soak_Gauge_trimHeap(void *environment, void *type) {
-    (void)environment;
-    (void)type;
-#ifdef __GLIBC__
+GAUGE(int64_t, mallocBytes) {
+    struct mallinfo2 heap = mallinfo2();
+    return (int64_t)(heap.uordblks + heap.hblkhd);
+}
+
+GAUGE(void, trimHeap) {
     malloc_trim(0);
-#endif
 }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 /** Something that must not grow. */
 enum Gauge {
   RESIDENT_KIB(2),
+  MALLOC_KIB(2),
   MAPPINGS(2),
   THREADS(0),
   OPEN_FILES(0),
@@ -27,6 +28,7 @@ enum Gauge {
         trimHeap();
         yield status("VmRSS:");
       }
+      case MALLOC_KIB -> mallocBytes() / 1024;
       case MAPPINGS -> Files.readAllLines(Path.of("/proc/self/maps")).size();
       case THREADS -> status("Threads:");
       case OPEN_FILES -> openFiles();
@@ -48,10 +50,13 @@ enum Gauge {
     }
   }
 
-  // These two are in tests/soak/gauges.c.
+  // These are in tests/soak/gauges.c.
 
   /** Has the C library give back the memory that is free. */
   private static native void trimHeap();
+
+  /** What is allocated and not yet freed, by the JVM and the driver too. */
+  private static native long mallocBytes();
 
   private static native long driverObjects();
 }

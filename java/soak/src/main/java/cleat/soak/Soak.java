@@ -9,13 +9,16 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 
 /** Works for at least so many seconds, and fails if a result is wrong or a gauge has grown. */
 public final class Soak {
   private static final int ROUNDS_PER_LOADER = 40;
   private static final int LEAST_SAMPLES = 40;
-  private static final double SHARE_OF_A_CORE = 0.45;
+  private static final int THREADS = 4;
 
   /** Longer than Cleat's idle threads and pooled memory stay. */
   private static final Duration REST = Duration.ofSeconds(3);
@@ -46,8 +49,7 @@ public final class Soak {
     try (Workload resident = new Workload()) {
       while (elapsed().toSeconds() < seconds || samples.size() < LEAST_SAMPLES) {
         loaders.runInNewLoader(rounds++);
-        LongStream.range(rounds, rounds + ROUNDS_PER_LOADER).parallel().forEach(resident);
-        rounds += ROUNDS_PER_LOADER;
+        runOnNewThreads(resident);
         resident.emptyPools();
         rest();
         sample();
@@ -55,12 +57,24 @@ public final class Soak {
     }
   }
 
+  /** Threads come and go too, and what Cleat keeps for each must go with it. */
+  private void runOnNewThreads(Workload work) throws InterruptedException, ExecutionException {
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    List<Future<?>> results = new ArrayList<>();
+    for (int i = 0; i < ROUNDS_PER_LOADER; i++) {
+      long seed = rounds++;
+      results.add(threads.submit(() -> work.accept(seed)));
+    }
+    threads.shutdown();
+    for (Future<?> result : results) {
+      result.get();
+    }
+  }
+
   /** The first collection starts the cleaners, and the second finds what they have let go. */
-  private void rest() throws InterruptedException {
+  private static void rest() throws InterruptedException {
     System.gc();
-    long busyMillis = ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
-    long dueMillis = (long) (busyMillis / SHARE_OF_A_CORE) - elapsed().toMillis();
-    Thread.sleep(Math.max(REST.toMillis(), dueMillis));
+    Thread.sleep(REST.toMillis());
     System.gc();
   }
 
