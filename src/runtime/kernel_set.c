@@ -66,9 +66,11 @@ static cleat_status check_fit(cleat_kernel_set *set, unsigned index, const cleat
 
 static cleat_status build_once(cleat_kernel_set *set, const cleat_device *device, const cleat_kernel_recipe *recipe,
                                bool *fits) {
-    char options[512];
-    (void)snprintf(options, sizeof options, "-DGROUP_ITEMS=%u %s%s", set->items,
-                   set->stacks_groups ? "-DSTACKED_GROUPS " : "", recipe->options);
+    char options[512], cap[40] = "";
+    if (recipe->registers)
+        (void)snprintf(cap, sizeof cap, " -cl-nv-maxrregcount=%u", recipe->registers);
+    (void)snprintf(options, sizeof options, "-DGROUP_ITEMS=%u %s%s%s", set->items,
+                   set->stacks_groups ? "-DSTACKED_GROUPS " : "", recipe->options, cap);
     cl_program program = NULL;
     cleat_status status = cleat_program_build(device->context, 1, &device->id, recipe->source, options, &program, NULL);
     *fits = true;

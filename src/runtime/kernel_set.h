@@ -13,8 +13,9 @@ typedef struct cleat_kernel_recipe {
     const char *const *names; /* ends with NULL */
     unsigned buffer_count;
     size_t call_bytes;
-    unsigned items; /* the most in a work-group; a power of two */
-    bool probe;     /* the driver understates the group size that a kernel can have, so ask by launching it */
+    unsigned items;     /* the most in a work-group; a power of two */
+    unsigned registers; /* NVIDIA's cap for each item, by which more groups fit a compute unit; 0 for none */
+    bool probe;         /* the driver understates the group size that a kernel can have, so ask by launching it */
 } cleat_kernel_recipe;
 
 typedef struct cleat_kernel_set cleat_kernel_set;

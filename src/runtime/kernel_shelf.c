@@ -12,7 +12,7 @@ typedef struct entry {
     pthread_mutex_t building; /* its own, so that a build holds up no other recipe */
     cleat_kernel_set *set;
     const char *source;
-    unsigned items;
+    unsigned items, registers;
     char options[];
 } entry;
 
@@ -45,13 +45,14 @@ static void destroy_shelf(void *state) {
 
 static entry *find_or_add(shelf *kept, const cleat_kernel_recipe *recipe) {
     for (entry *each = kept->entries; each; each = each->next)
-        if (each->source == recipe->source && each->items == recipe->items && !strcmp(each->options, recipe->options))
+        if (each->source == recipe->source && each->items == recipe->items && each->registers == recipe->registers &&
+            !strcmp(each->options, recipe->options))
             return each;
     size_t option_bytes = strlen(recipe->options) + 1;
     entry *added = cleat_allocate(sizeof *added + option_bytes);
     if (!added)
         return NULL;
-    *added = (entry){kept->entries, PTHREAD_MUTEX_INITIALIZER, NULL, recipe->source, recipe->items};
+    *added = (entry){kept->entries, PTHREAD_MUTEX_INITIALIZER, NULL, recipe->source, recipe->items, recipe->registers};
     memcpy(added->options, recipe->options, option_bytes);
     kept->entries = added;
     return added;

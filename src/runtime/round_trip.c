@@ -160,8 +160,8 @@ static cleat_status travel(const trip *job, uint64_t clock_ns) {
     return status;
 }
 
-cleat_status cleat_round_trip_all(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
-                                  cleat_cargo_work work, void *context) {
+cleat_status cleat_round_trip(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
+                              cleat_cargo_work work, void *context) {
     trip job = {.device = device, .threads = threads, .work = work, .context = context, .count = count};
     for (size_t i = 0; i < count; i++) {
         job.berths[i].cargo = cargo[i];
@@ -181,20 +181,4 @@ cleat_status cleat_round_trip_all(cleat_device *device, const cleat_cargo *cargo
     }
     release(&job);
     return status;
-}
-
-typedef struct lone_work {
-    cleat_device_work work;
-    void *context;
-} lone_work;
-
-static cleat_status work_on_first(void *context, cl_command_queue queue, const cl_mem *buffers) {
-    const lone_work *lone = context;
-    return lone->work(lone->context, queue, buffers[0]);
-}
-
-cleat_status cleat_round_trip(cleat_device *device, const cleat_accessor *data, size_t bytes, unsigned threads,
-                              cleat_device_work work, void *context) {
-    return cleat_round_trip_all(device, &(cleat_cargo){data, data, bytes}, 1, threads, work_on_first,
-                                &(lone_work){work, context});
 }

@@ -6,14 +6,6 @@
 
 #include "runtime/device.h"
 
-/* Enqueues the work on `data`, on the in-order `queue`. */
-typedef cleat_status (*cleat_device_work)(void *context, cl_command_queue queue, cl_mem data);
-
-/* Uploads `bytes`, runs `work`, and downloads the result over the input, with copying and transfers overlapped on up
- * to `threads` threads. If the device fails at any point, the host's bytes are as they were. */
-cleat_status cleat_round_trip(cleat_device *device, const cleat_accessor *data, size_t bytes, unsigned threads,
-                              cleat_device_work work, void *context);
-
 /* An array that travels. With no `from` it is only a result, and with no `to` only an input. */
 typedef struct cleat_cargo {
     const cleat_accessor *from, *to;
@@ -25,9 +17,10 @@ enum { CLEAT_MOST_CARGO = 3 };
 /* Enqueues the work on a buffer for each array, on the in-order `queue`. */
 typedef cleat_status (*cleat_cargo_work)(void *context, cl_command_queue queue, const cl_mem *buffers);
 
-/* The same for several arrays. If the device fails, those whose `from` and `to` are one pointer are as they were, and
- * any other `to` is undefined. */
-cleat_status cleat_round_trip_all(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
-                                  cleat_cargo_work work, void *context);
+/* Uploads the arrays, runs `work` and downloads the results, with copying and transfers overlapped on up to `threads`
+ * threads. If the device fails at any point, the arrays whose `from` and `to` are one pointer are as they were, and any
+ * other `to` is undefined. */
+cleat_status cleat_round_trip(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
+                              cleat_cargo_work work, void *context);
 
 #endif

@@ -35,7 +35,8 @@ static cleat_device *open_route(const struct route *route, cleat_engine **engine
 }
 
 /* The work: copies the first half over the second, and clears the first. Every byte changes, and no kernel is built. */
-static cleat_status shift(void *bytes, cl_command_queue queue, cl_mem buffer) {
+static cleat_status shift(void *bytes, cl_command_queue queue, const cl_mem *buffers) {
+    cl_mem buffer = buffers[0];
     size_t half = *(size_t *)bytes / 2;
     cl_int code = CL->clEnqueueCopyBuffer(queue, buffer, buffer, 0, half, half, 0, NULL, NULL);
     if (code == CL_SUCCESS)
@@ -51,7 +52,8 @@ static bool is_shifted(const unsigned char *result, const unsigned char *origina
 static cleat_status shift_through(cleat_device *device, const cleat_accessor *accessor, size_t bytes,
                                   unsigned threads) {
     memcpy(data, input, bytes + 1);
-    cleat_status status = cleat_round_trip(device, accessor, bytes, threads, shift, &bytes);
+    cleat_status status =
+        cleat_round_trip(device, &(cleat_cargo){accessor, accessor, bytes}, 1, threads, shift, &bytes);
     assert_int_equal(data[bytes], input[bytes]);
     return status;
 }
@@ -185,7 +187,8 @@ static void *travel(void *argument) {
     cleat_accessor accessor = cleat_accessor_of(data + self->start);
     for (size_t bytes = 8; bytes <= 8 * MIB; bytes *= 4) {
         memcpy(data + self->start, input + self->start, bytes);
-        self->arrivals += cleat_round_trip(self->device, &accessor, bytes, 3, shift, &bytes) == CLEAT_OK &&
+        cleat_cargo cargo = {&accessor, &accessor, bytes};
+        self->arrivals += cleat_round_trip(self->device, &cargo, 1, 3, shift, &bytes) == CLEAT_OK &&
                           is_shifted(data + self->start, input + self->start, bytes);
     }
     return NULL;

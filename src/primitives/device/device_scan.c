@@ -5,7 +5,6 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/tuning.h"
-#include "primitives/device/registers.h"
 #include "primitives/kernels/scan_layout.h"
 #include "runtime/pool.h"
 
@@ -74,13 +73,13 @@ static cleat_status build(scanner *scan, cleat_scan_request request) {
         "-DELEMENT_BITS=%zu -DFLOATS=%d -DSUMS=%d -DHAS_DOUBLES=%u -DITEM_VECTORS=%u -DSINGLE_PASS=%u -DHAS_PTX=%d",
         8 * cleat_type_size(request.type), cleat_is_float(request.type), request.operation == CLEAT_SUM, has_doubles,
         tuning->item_vectors, tuning->single_pass, tuning->warp_ptx);
-    cleat_cap_registers(options, sizeof options, tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_scan_source,
                                   .options = options,
                                   .names = NAMES[tuning->single_pass],
                                   .buffer_count = BUFFERS,
                                   .call_bytes = sizeof(scan_call),
                                   .items = tuning->items,
+                                  .registers = tuning->registers,
                                   .probe = tuning->warp_ptx};
     return cleat_kernel_set_shared(scan->device, &recipe, &scan->kernels);
 }

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "primitives/device/registers.h"
 #include "sort/kernels/layout.h"
 
 extern const char cleat_sort_tile_source[];
@@ -58,13 +57,13 @@ static cleat_status build(const cleat_device *device, size_t key_bytes, bool is_
     char options[256];
     (void)snprintf(options, sizeof options, "-DKEY_BITS=%zu -DITEM_KEYS=%u -DMAX_BINS=%u -DCELLS=%u -DHAS_PTX=%d",
                    8 * key_bytes, tuning->item_keys, tuning->bins, tuning->cells, tuning->warp_ptx);
-    cleat_cap_registers(options, sizeof options, shape->registers);
     cleat_kernel_recipe recipe = {.source = is_tile ? cleat_sort_tile_source : cleat_sort_partition_source,
                                   .options = options,
                                   .names = is_tile ? TILE_NAMES : PARTITION_NAMES,
                                   .buffer_count = SORT_BUFFERS,
                                   .call_bytes = sizeof(sort_call),
                                   .items = shape->items,
+                                  .registers = shape->registers,
                                   .probe = tuning->warp_ptx};
     cleat_status status = cleat_kernel_set_build(device, &recipe, set);
     if (status == CLEAT_OK)

@@ -20,5 +20,5 @@ static cleat_status sort_and_wait(void *context, cl_command_queue queue, const c
 
 cleat_status cleat_sort_trip(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
                              cleat_uploaded_sort sort, const void *request) {
-    return cleat_round_trip_all(device, cargo, count, threads, sort_and_wait, &(far_end){device, sort, request});
+    return cleat_round_trip(device, cargo, count, threads, sort_and_wait, &(far_end){device, sort, request});
 }

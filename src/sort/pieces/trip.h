@@ -9,7 +9,7 @@
 typedef cleat_status (*cleat_uploaded_sort)(const void *request, cleat_device *device, cleat_chain *chain,
                                             const cl_mem *buffers);
 
-/* Fails as cleat_round_trip_all does. */
+/* Fails as cleat_round_trip does. */
 cleat_status cleat_sort_trip(cleat_device *device, const cleat_cargo *cargo, size_t count, unsigned threads,
                              cleat_uploaded_sort sort, const void *request);
 

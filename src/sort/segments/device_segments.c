@@ -5,7 +5,6 @@
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "base/tuning.h"
-#include "primitives/device/registers.h"
 #include "runtime/pool.h"
 #include "sort/device/call.h"
 #include "sort/segments/kernels/segments_layout.h"
@@ -68,13 +67,13 @@ static cleat_status build(sorter *sort, cleat_device *device, size_t key_bytes) 
     char options[256];
     (void)snprintf(options, sizeof options, "-DKEY_BITS=%zu -DSHUFFLE_ITEMS=%u -DHAS_PTX=%d", 8 * key_bytes,
                    tuning->shuffle_items, tuning->warp_ptx);
-    cleat_cap_registers(options, sizeof options, tuning->registers);
     cleat_kernel_recipe recipe = {.source = cleat_sort_segments_source,
                                   .options = options,
                                   .names = NAMES,
                                   .buffer_count = BUFFERS,
                                   .call_bytes = sizeof(segments_call),
                                   .items = tuning->items,
+                                  .registers = tuning->registers,
                                   .probe = tuning->warp_ptx};
     return cleat_kernel_set_shared(device, &recipe, &sort->kernels);
 }

@@ -4,7 +4,6 @@
 
 #include "base/arithmetic.h"
 #include "base/tuning.h"
-#include "primitives/device/registers.h"
 #include "sort/kernels/layout.h"
 #include "sort/stable/kernels/layout.h"
 
@@ -91,13 +90,13 @@ cleat_status cleat_stable_kernels_get(cleat_device *device, size_t key_bytes, si
     (void)snprintf(options, sizeof options,
                    "-DKEY_BITS=%zu -DVALUE_BITS=%zu -DPLACE_BITS=%zu -DITEM_KEYS=%u -DPIECE_KEYS=%u -DHAS_PTX=%d",
                    8 * key_bytes, 8 * value_bytes, 8 * place_bytes, chosen.item_keys, chosen.piece_keys, row->has_ptx);
-    cleat_cap_registers(options, sizeof options, chosen.registers);
     cleat_kernel_recipe recipe = {.source = is_chained ? cleat_stable_chained_source : cleat_stable_planned_source,
                                   .options = options,
                                   .names = is_chained ? CHAINED_NAMES : PLANNED_NAMES,
                                   .buffer_count = STABLE_BUFFERS,
                                   .call_bytes = sizeof(stable_call),
                                   .items = chosen.items,
+                                  .registers = chosen.registers,
                                   .probe = row->has_ptx};
     cleat_kernel_set *set;
     cleat_status status = cleat_kernel_set_shared(device, &recipe, &set);
