@@ -133,6 +133,16 @@ test_drivers() {
     fi
 }
 
+# On Oclgrind. Between them the runs must launch each of the library's kernels.
+test_uninitialised() {
+    local folder=$BUILD/drivers missed
+    configure "$folder" -DCLEAT_BUILD_TESTS=ON -DCLEAT_TEST_UNINITIALISED=ON
+    run_ctest "$folder" --label-regex uninitialised
+    missed=$(grep -rhoP --include='*.cl' '^\w+_KERNEL( void |\()\K\w+' "$ROOT/src" | sort -u |
+        comm -23 - <(sed -n 's/^launched //p' "$folder/Testing/Temporary/LastTest.log" | sort -u))
+    [[ ! $missed ]] || fail "no run on Oclgrind launches" "$missed"
+}
+
 test_consumers() { bash "$ROOT/tests/consumers/run.sh" installed fetched maven; }
 
 test_packages() { bash "$ROOT/tests/consumers/run.sh" packages; }
@@ -161,7 +171,7 @@ test_spark() {
 
 ordinary=(c sanitizers races neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" sweeps spark platforms packages drivers
+[[ $* != --all ]] || set -- "${ordinary[@]}" sweeps uninitialised drivers spark platforms packages
 check_parts test "$@"
 need g++ has "${CXX:-c++}"
 set_up c java tests

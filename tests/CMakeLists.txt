@@ -34,20 +34,7 @@ function(cleat_test_run name)
                                           TIMEOUT 600)
 endfunction()
 
-# cleat_oclgrind_run(NAME COMMAND program word... [OPTIONS option...] [ENVIRONMENT NAME=value...]) runs a program on
-# Oclgrind, whose every report, such as of a race or an access out of bounds, fails it.
-find_program(CLEAT_OCLGRIND oclgrind)
-function(cleat_oclgrind_run name)
-  cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;OPTIONS;ENVIRONMENT")
-  list(POP_FRONT run_COMMAND program)
-  set(command ${CLEAT_OCLGRIND} --data-races --num-threads 1 ${run_OPTIONS} $<TARGET_FILE:${program}> ${run_COMMAND})
-  if(NOT CLEAT_OCLGRIND)
-    set(command sh -c "echo skipped: Oclgrind is not installed && exit 77")
-  endif()
-  cleat_test_run(${name} COMMAND ${command} ENVIRONMENT CLEAT_DEVICE=oclgrind ${run_ENVIRONMENT}
-                 LABELS no-sanitizer oclgrind)
-  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND FATAL")
-endfunction()
+include(runtime/oclgrind/Oclgrind.cmake)
 
 # cleat_wrap_allocations(TARGET FUNCTION...) sends calls of these functions of base/memory.h to the program's own
 # __wrap_FUNCTION. Not every linker can, so a cross build gives the program a copy of that file under other names.

@@ -1,4 +1,4 @@
-foreach(folder fake_gpu drivers programs)
+foreach(folder fake_gpu drivers oclgrind programs)
   add_subdirectory(${folder})
 endforeach()
 

@@ -37,7 +37,7 @@ foreach(manner estimated careless)
                  ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=sort.tile.items=32 ${${manner}}")
 endforeach()
 
-cleat_oclgrind_run(device_sort_races COMMAND test_device_sort 1400 f64 OPTIONS --max-wgsize 8
+cleat_oclgrind_run(device_sort COMMAND test_device_sort 1400 f64 OPTIONS --max-wgsize 8
                    ENVIRONMENT "CLEAT_TUNING=sort.bins=8 ${careless}")
-cleat_oclgrind_run(device_sort_races_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
-                   --max-wgsize 64)
+cleat_oclgrind_run(device_sort_16_kib COMMAND test_device_sort 2100 i32 OPTIONS --local-mem-size 16384
+                   --max-wgsize 64 ONLY races)

@@ -42,8 +42,6 @@ if(Java_FOUND AND NOT CLEAT_SANITIZE)
 endif()
 
 set(cases devices doctor)
-find_program(CLEAT_OCLGRIND oclgrind)
-find_library(CLEAT_OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 # A sanitizer's runtime refuses to come after a preloaded library.
 if(CLEAT_OCLGRIND AND CLEAT_OCLGRIND_ICD AND NOT CLEAT_SANITIZE)
   list(APPEND cases oclgrind)

@@ -9,8 +9,8 @@ cleat_test_run(segments_buffer_gpu COMMAND test_segments_buffer ENVIRONMENT CLEA
 cleat_test_program(segments_device device_test.c batches.c)
 cleat_test_run(segments_device COMMAND test_segments_device 50000 f32 u32 i32 ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=64
                LABELS no-sanitizer)
-cleat_oclgrind_run(segments_device_races COMMAND test_segments_device 400 i8 u16 f64 OPTIONS --max-wgsize 4)
-cleat_oclgrind_run(segments_device_races_items_1 COMMAND test_segments_device 200 i64 OPTIONS --max-wgsize 1)
+cleat_oclgrind_run(segments_device COMMAND test_segments_device 400 i8 u16 f64 OPTIONS --max-wgsize 4)
+cleat_oclgrind_run(segments_device_items_1 COMMAND test_segments_device 200 i64 OPTIONS --max-wgsize 1)
 foreach(types "u8;i16" "f32;u32;i32" "f64;u64;i64")
   list(GET types 0 first)
   cleat_test_run(segments_device_gpu_${first} COMMAND test_segments_device 1500000 ${types} ENVIRONMENT CLEAT_DEVICE=gpu

@@ -28,5 +28,7 @@ cleat_test_run(stable_device_gpu_small_groups COMMAND test_stable_device 1000000
                ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=stable.items=16 stable.chained=0")
 
 cleat_test_program(stable_races races_test.c trial.c)
-cleat_oclgrind_run(stable_races COMMAND test_stable_races OPTIONS --max-wgsize 16 --local-mem-size 16384
+cleat_oclgrind_run(stable COMMAND test_stable_races OPTIONS --max-wgsize 16 --local-mem-size 16384
                    ENVIRONMENT CLEAT_TUNING=stable.chunks_per_unit=2)
+cleat_oclgrind_run(stable_chained COMMAND test_stable_races OPTIONS --max-wgsize 4
+                   ENVIRONMENT CLEAT_TUNING=stable.chained=1 ONLY uninitialised)

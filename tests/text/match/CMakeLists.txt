@@ -21,7 +21,7 @@ cleat_test_run(match_device_tiny COMMAND test_match_results 3 LABELS no-sanitize
                ENVIRONMENT CLEAT_DEVICE=opencl-cpu POCL_MAX_WORK_GROUP_SIZE=4 "CLEAT_TUNING=${tiny}")
 cleat_test_run(match_device_little_local COMMAND test_match_results 5 LABELS no-sanitizer
                ENVIRONMENT CLEAT_DEVICE=opencl-cpu CLEAT_TUNING=match.local_bytes=64)
-cleat_oclgrind_run(match_device_races COMMAND test_match_results 0 OPTIONS --max-wgsize 4)
+cleat_oclgrind_run(match_device COMMAND test_match_results 0 OPTIONS --max-wgsize 4)
 cleat_test_run(match_gpu COMMAND test_match_results 50 ENVIRONMENT CLEAT_DEVICE=gpu LABELS gpu no-sanitizer)
 cleat_test_run(match_gpu_tiny COMMAND test_match_results 3 ENVIRONMENT CLEAT_DEVICE=gpu "CLEAT_TUNING=${tiny}"
                LABELS gpu no-sanitizer)

@@ -13,7 +13,7 @@ typedef struct draft {
 } draft;
 
 INLINE void put_base_if(bool is_wanted, draft *to, uint base) {
-    uint8 shifted = (uint8)(to->latest.s1234, to->latest.s567, base);
+    uint8 shifted = shuffle2(to->latest, (uint8)base, (uint8)(1, 2, 3, 4, 5, 6, 7, 8));
     to->latest = is_wanted ? shifted : to->latest;
     to->count += is_wanted;
     if (is_wanted && to->count % 8 == 0)
@@ -29,10 +29,11 @@ INLINE uint take_byte(draft *to, local const uint *roots, global const uint *ste
 
 INLINE uint8 load_stretch(global const uchar *bytes) {
 #if ALIGNED
-    return (uint8)(((global const uint4 *)bytes)[0], ((global const uint4 *)bytes)[1]);
+    uint4 low = ((global const uint4 *)bytes)[0], high = ((global const uint4 *)bytes)[1];
 #else
-    return (uint8)(as_uint4(vload16(0, bytes)), as_uint4(vload16(1, bytes)));
+    uint4 low = as_uint4(vload16(0, bytes)), high = as_uint4(vload16(1, bytes));
 #endif
+    return shuffle2(low, high, (uint8)(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
 /* Returns the count of tokens. */

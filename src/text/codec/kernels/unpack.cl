@@ -26,13 +26,13 @@ GROUP_KERNEL void spell_tokens(CODEC_PARAMETERS) {
     uchar16 token = 0;
     uchar length = 0;
     for (uint node = code; node < call.tokens; node = node < 256 ? call.tokens : parents[node], length++)
-        token = (uchar16)(labels[node], token.lo, token.s89ab, token.scde);
+        token = shuffle2(token, (uchar16)labels[node], (uchar16)(16, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14));
     token.s7 = code < call.first_long ? length : token.s7;
     token.sf = length < CLEAT_TOKEN_BYTES ? length : token.sf;
-    global uchar8 *entry = (global uchar8 *)scratch + entry_of(code, call);
-    entry[0] = token.lo;
+    global uint2 *entry = (global uint2 *)scratch + entry_of(code, call);
+    entry[0] = as_uint4(token).lo;
     if (code >= call.first_long)
-        entry[1] = token.hi;
+        entry[1] = as_uint4(token).hi;
 }
 
 INLINE uint4 fetch_entry(global const uchar *table, uint code, codec_call call) {

@@ -19,7 +19,7 @@ cleat_test_run(codec_device_faults COMMAND test_codec_device_faults)
 cleat_test_run(codec_device_kernels COMMAND test_codec_device_kernels 200000 LABELS no-sanitizer
                ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=16)
 
-cleat_oclgrind_run(codec_device_races COMMAND test_codec_device_kernels 1100 ENVIRONMENT TEST_DEVICE=oclgrind
+cleat_oclgrind_run(codec_device COMMAND test_codec_device_kernels 1100 ENVIRONMENT TEST_DEVICE=oclgrind
                    OPTIONS --max-wgsize 4 --local-mem-size 16384)
 cleat_oclgrind_run(codec_device_unaligned COMMAND test_codec_device_kernels 300 unaligned ENVIRONMENT TEST_DEVICE=oclgrind
                    OPTIONS --max-wgsize 1)

@@ -1,0 +1,10 @@
+if(CLEAT_TEST_UNINITIALISED)
+  cleat_test_program(oclgrind_reports reports_test.c)
+  foreach(kernel sound global_word local_vector branch)
+    cleat_oclgrind_run(oclgrind_${kernel} COMMAND test_oclgrind_reports ${kernel} ONLY uninitialised)
+    if(NOT kernel STREQUAL sound)
+      set_tests_properties(oclgrind_${kernel}_uninitialised PROPERTIES FAIL_REGULAR_EXPRESSION "OCLGRIND FATAL"
+                           PASS_REGULAR_EXPRESSION "ninitialized value.*Kernel: ${kernel}")
+    endif()
+  endforeach()
+endif()
