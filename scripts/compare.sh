@@ -20,8 +20,9 @@ compare_c() {
     local lost
     debug_library "$OLD" "$OLD/build/debug"
     debug_library "$ROOT" "$BUILD/compare/debug"
-    abidiff --no-added-syms --drop-private-types --fail-no-debug-info \
-        --headers-dir1 "$OLD/include/cleat" --headers-dir2 "$ROOT/include/cleat" \
+    # Not --headers-dir, which takes size_t and uint32_t for private too, and overlooks a change from one to the other.
+    printf '%s\n' '[suppress_type]' 'type_kind = struct' 'source_location_not_regexp = include/cleat/' >"$OLD/private"
+    abidiff --no-added-syms --fail-no-debug-info --suppressions "$OLD/private" \
         "$OLD/build/debug/lib/libcleat.so" "$BUILD/compare/debug/lib/libcleat.so" || fail "the C ABI has changed, as above"
     header_parts "$OLD" >"$OLD/header_parts"
     lost=$(header_parts "$ROOT" | comm -13 - "$OLD/header_parts")
