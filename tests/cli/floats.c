@@ -121,7 +121,7 @@ TEST(decimals_at_and_around_midpoints_round_as_strtod_does) {
     for (int round = 0; round < ROUNDS; round++) {
         cleat_type type = TYPES[round % 2];
         uint64_t bits = random_float(&seed, type);
-        long double midpoint = ((long double)value_of(bits - 1, type) + value_of(bits, type)) / 2;
+        long double midpoint = value_of(bits - 1, type) / 2.0L + value_of(bits, type) / 2.0L;
         char text[TEXT_BYTES];
         snprintf(text, sizeof text, "%.*Le", round % 101 ? 7 + (int)(next_random(&seed) % 16) : 1000, midpoint);
         check_parse(text, type);
