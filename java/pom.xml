@@ -72,6 +72,7 @@
               <include>java/spark*/src/**/*.java</include>
               <include>examples/*/*.java</include>
               <include>tests/consumers/**/*.java</include>
+              <include>tests/platforms/*.java</include>
             </includes>
           </java>
         </configuration>

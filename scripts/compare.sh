@@ -51,9 +51,7 @@ compare_java() {
 commit=$(git -C "$ROOT" rev-parse --verify --quiet "$1^{commit}") || fail "\"$1\" is not a commit"
 shift
 (($#)) || set -- c java
-for part; do
-    declare -F "compare_$part" >/dev/null || fail "compare has no part \"$part\"; it has c and java"
-done
+check_parts compare "$@"
 need abigail-tools has abidiff
 set_up c java
 OLD=$BUILD/compare/$commit

@@ -47,9 +47,7 @@ package_jars() {
 }
 
 (($#)) || set -- tarball deb jars
-for part; do
-    declare -F "package_$part" >/dev/null || fail "package has no part \"$part\"; it has tarball, deb and jars"
-done
+check_parts package "$@"
 set_up c java
 mkdir -p "$DIST"
 for part; do

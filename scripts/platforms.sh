@@ -146,7 +146,7 @@ run_java_on_windows() {
 }
 
 build_android() {
-    local file
+    local file linux=$BUILD/cross/linux-aarch64
     if [[ ${ANDROID_NDK_HOME-} ]]; then
         configure "$BUILD/cross/$1" -DCMAKE_TOOLCHAIN_FILE="$ROOT/cmake/toolchains/$1.cmake"
         build_platform "$1" cleat cleat_command
@@ -154,12 +154,10 @@ build_android() {
     fi
     say "skipped: the build for $1, which takes the NDK in ANDROID_NDK_HOME; its own lines are compiled as for Linux"
     configure_platform linux-aarch64
-    cd "$BUILD/cross/linux-aarch64"
     grep -rl __ANDROID__ "$ROOT"/{src,cli} | while read -r file; do
-        zig/cc -D__ANDROID__ -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -Wall -Wextra -Werror \
-            -I"$ROOT/include" -I"$ROOT/src" -isystem headers -c "$file" -o android.o
+        "$linux/zig/cc" -D__ANDROID__ -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -Wall -Wextra -Werror \
+            -I"$ROOT/include" -I"$ROOT/src" -isystem "$linux/headers" -c "$file" -o "$linux/android.o"
     done
-    cd - >/dev/null
 }
 
 try_platform() {
@@ -174,8 +172,8 @@ try_platform() {
     fi
     case $1 in
     linux-x86_64)
-        root=$(oldest_glibc)
-        run_platform "$1" portable qemu-x86_64 -cpu Nehalem -L "$root" -E "LD_LIBRARY_PATH=$root/lib64"
+        root=$(oldest_glibc)/lib64
+        run_platform "$1" portable qemu-x86_64 -cpu Nehalem "$root/ld-linux-x86-64.so.2" --library-path "$root"
         "$BUILD/cross/$1/bin/cleat" doctor
         run_java "$1" "$JAVA_HOME/bin/java" -Dkernel=true
         ;;

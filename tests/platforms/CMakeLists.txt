@@ -15,3 +15,10 @@ if(WIN32)
   target_compile_definitions(test_windows PRIVATE FAKE_ICD="$<TARGET_FILE:fake_icd>")
   add_dependencies(test_windows fake_icd)
 endif()
+
+# Else a run that is renamed would be skipped from then on.
+get_property(runs GLOBAL PROPERTY cleat_runs)
+list(REMOVE_ITEM portable_runs ${runs})
+if(portable_runs)
+  message(FATAL_ERROR "Cross.cmake lists runs that do not exist: ${portable_runs}")
+endif()

@@ -7,10 +7,14 @@ add_custom_target(platform_tests DEPENDS cleat_command)
 add_compile_options("SHELL:-Xclang -O1")
 
 set(portable_runs
-  accessor error array_portable array_avx2 scan host_sort_portable host_sort_avx2 host_sort_neon host_stable_portable
-  host_stable_avx2 host_stable_neon segments_host sort_schedule string_table match_calls match_memory match_results
-  match_saved codec_calls codec_dictionary codec_memory codec_packing codec_samples codec_table cli_floats cli_scan
-  platform_command)
+  accessor error array_portable scan host_sort_portable host_stable_portable segments_host sort_schedule string_table
+  match_calls match_memory match_results match_saved codec_calls codec_dictionary codec_memory codec_packing
+  codec_samples codec_table cli_floats cli_scan platform_command)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND portable_runs array_avx2 host_sort_avx2 host_stable_avx2)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  list(APPEND portable_runs host_sort_neon host_stable_neon)
+endif()
 set(skipped_cases "")
 if(WIN32)
   # Wine's OpenCL.dll leads to PoCL.
@@ -32,6 +36,7 @@ endif()
 
 # Sets `run_COMMAND` and `run_ENVIRONMENT` for cleat_test_run.
 macro(cleat_adapt_run name)
+  set_property(GLOBAL APPEND PROPERTY cleat_runs ${name})
   list(GET run_COMMAND 0 program)
   if(NOT ${name} IN_LIST portable_runs)
     set(run_COMMAND sh -c "echo skipped: only the native build runs this && exit 77")

@@ -75,8 +75,8 @@ int scandir(const char *path, struct dirent ***entries, int (*filter)(const stru
     if (!listing)
         return -1;
     size_t count = 0;
-    *entries = NULL;
-    for (const struct dirent *entry; (entry = readdir(listing)); count++) {
+    const struct dirent *entry;
+    for (*entries = NULL; (entry = readdir(listing)); count++) {
         struct dirent **longer = realloc(*entries, (count + 1) * sizeof *longer);
         *entries = longer ? longer : *entries;
         if (!longer || !(longer[count] = malloc(sizeof *entry)))
@@ -84,6 +84,13 @@ int scandir(const char *path, struct dirent ***entries, int (*filter)(const stru
         *longer[count] = *entry;
     }
     closedir(listing);
+    if (entry) {
+        while (count)
+            free((*entries)[--count]);
+        free(*entries);
+        errno = ENOMEM;
+        return -1;
+    }
     if (count)
         qsort(*entries, count, sizeof **entries, (int (*)(const void *, const void *))compare);
     return (int)count;
