@@ -99,8 +99,13 @@ static cleat_status build_kernels(shelf *held, const cleat_match_tuning *tuning,
     (void)snprintf(options, sizeof options,
                    "-DMOVE_BITS=%zu -DLOCAL_BYTES=%u -DALL_LOCAL=%d -DHAS_NODES=%d -DHAS_PTX=%d", 8 * shape->move_bytes,
                    tuning->local_bytes, kind == ALL_LOCAL, kind == WITH_NODES, tuning->has_ptx);
-    cleat_kernel_recipe recipe = {cleat_match_source, options,       NAMES,        MATCH_BUFFERS,
-                                  sizeof(match_call), tuning->items, tuning->probe};
+    cleat_kernel_recipe recipe = {.source = cleat_match_source,
+                                  .options = options,
+                                  .names = NAMES,
+                                  .buffer_count = MATCH_BUFFERS,
+                                  .call_bytes = sizeof(match_call),
+                                  .items = tuning->items,
+                                  .probe = tuning->probe};
     cleat_status status =
         held->kernels[kind] ? CLEAT_OK : cleat_kernel_set_build(held->device, &recipe, &held->kernels[kind]);
     resident->kernels = held->kernels[kind];
