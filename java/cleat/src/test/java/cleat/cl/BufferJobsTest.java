@@ -70,7 +70,7 @@ class BufferJobsTest extends OnDevice {
       assertRefused(wrong, "overlap", () -> engine.enqueueSortByKey(keys, I32, keys, 4, 4, false));
       assertRefused(wrong, "0 bytes", () -> engine.enqueueSortByKey(keys, I32, few, 0, 1, false));
       assertRefused(
-          wrong, "CLEAT_I64", () -> engine.enqueueArgsort(keys, I32, few, KeyType.F32, 1, false));
+          wrong, "i64", () -> engine.enqueueArgsort(keys, I32, few, KeyType.F32, 1, false));
       assertRefused(
           IllegalStateException.class,
           "Engine.wrap",
