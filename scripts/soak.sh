@@ -14,7 +14,7 @@ build_jars soak
 # With a heap that is all there from the start, only native memory can grow. With a fixed threshold, malloc's
 # arenas do not keep tens of megabytes that are free. The JVM starts all its own threads at once.
 MALLOC_MMAP_THRESHOLD_=131072 OCL_ICD_VENDORS=$BUILD/lib/libfake_gpu.so CLEAT_CACHE_DIR=$BUILD/cache/soak \
-    "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -Xms192m -Xmx192m -XX:+AlwaysPreTouch \
+    LD_PRELOAD=$BUILD/lib/libsoak_gauges.so "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -Xms192m -Xmx192m -XX:+AlwaysPreTouch \
     -XX:TieredStopAtLevel=1 -XX:-UseDynamicNumberOfGCThreads -XX:-UseDynamicNumberOfCompilerThreads \
     -cp "$BUILD/jars/cleat.jar:$BUILD/jars/cleat-soak.jar" \
     cleat.soak.Soak "$2" "$BUILD/lib/libsoak_gauges.so"

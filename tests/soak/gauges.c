@@ -1,6 +1,7 @@
 /* The native methods of java/soak. They use nothing of JNI, so they build without a JDK. */
 #include <malloc.h>
 
+#include "blocks.h"
 #include "runtime/fake_gpu/fake_gpu.h"
 
 #define GAUGE(type, name)                                                                                              \
@@ -11,9 +12,8 @@ GAUGE(int64_t, driverObjects) {
     return fake_gpu_references();
 }
 
-GAUGE(int64_t, mallocBytes) {
-    struct mallinfo2 heap = mallinfo2();
-    return (int64_t)(heap.uordblks + heap.hblkhd);
+GAUGE(int64_t, cleatsBlocks) {
+    return (int64_t)count_cleats_blocks();
 }
 
 GAUGE(void, trimHeap) {

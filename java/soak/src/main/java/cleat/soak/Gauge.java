@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** Something that must not grow. */
 enum Gauge {
   RESIDENT_KIB(2),
-  MALLOC_KIB(2),
+  CLEATS_BLOCKS(0),
   MAPPINGS(2),
   THREADS(0),
   OPEN_FILES(0),
@@ -28,7 +28,7 @@ enum Gauge {
         trimHeap();
         yield status("VmRSS:");
       }
-      case MALLOC_KIB -> mallocBytes() / 1024;
+      case CLEATS_BLOCKS -> cleatsBlocks();
       case MAPPINGS -> Files.readAllLines(Path.of("/proc/self/maps")).size();
       case THREADS -> status("Threads:");
       case OPEN_FILES -> openFiles();
@@ -55,8 +55,8 @@ enum Gauge {
   /** Has the C library give back the memory that is free. */
   private static native void trimHeap();
 
-  /** What is allocated and not yet freed, by the JVM and the driver too. */
-  private static native long mallocBytes();
+  /** The blocks that Cleat's native libraries have from malloc. */
+  private static native long cleatsBlocks();
 
   private static native long driverObjects();
 }
