@@ -52,3 +52,14 @@ cleat_status cleat_device_trust(cleat_device *device, cleat_self_test test) {
         return cleat_fail(CLEAT_ERROR_UNSUPPORTED, "%s failed its self-test", device->traits.name);
     return status;
 }
+
+cleat_device *cleat_trusted_gpu(cleat_engine *engine, uint64_t saving_ns, cleat_self_test test, const char **reason) {
+    if (!cleat_engine_worth_waking(engine, saving_ns)) {
+        *reason = CLEAT_GPU_IS_ASLEEP;
+        return NULL;
+    }
+    cleat_device *gpu;
+    bool is_trusted = cleat_engine_device(engine, &gpu) == CLEAT_OK && cleat_device_trust(gpu, test) == CLEAT_OK;
+    *reason = is_trusted ? CLEAT_GPU_IS_FASTER : cleat_last_error();
+    return is_trusted ? gpu : NULL;
+}

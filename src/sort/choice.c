@@ -22,8 +22,7 @@ static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned t
     choice made = {.model = cleat_sort_model(job, threads, NULL)};
     double saving_ns = made.model.host_ns - made.model.gpu_ns;
     if (!cleat_engine_worth_waking(engine, saving_ns > 0 ? (uint64_t)saving_ns : 0)) {
-        made.reason =
-            saving_ns > 0 ? "no GPU is awake, and the work so far would not repay looking for one" : HOST_IS_FASTER;
+        made.reason = saving_ns > 0 ? CLEAT_GPU_IS_ASLEEP : HOST_IS_FASTER;
         return made;
     }
     cleat_device *gpu;
@@ -37,7 +36,7 @@ static choice choose(cleat_engine *engine, const cleat_sort_job *job, unsigned t
         return (choice){.reason = cleat_last_error()};
     made.gpu = advice.on_gpu ? gpu : NULL;
     made.reason = advice.is_trial ? "a job now and then checks that the other place is still the faster"
-                  : advice.on_gpu ? "the GPU is faster at this size, transfers included"
+                  : advice.on_gpu ? CLEAT_GPU_IS_FASTER
                                   : HOST_IS_FASTER;
     return made;
 }

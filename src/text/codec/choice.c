@@ -73,18 +73,9 @@ static cleat_status self_test(cleat_device *device, bool *right) {
 
 cleat_device *cleat_codec_choose(cleat_engine *engine, cleat_codec_work work, const char **reason) {
     double saving = saving_ns(work, cleat_engine_threads(engine));
-    cleat_device *device = NULL;
-    if (!work.has_codes)
-        *reason = "these blocks are only copied, which no GPU speeds up";
-    else if (saving <= 0)
-        *reason = "the host's threads finish these blocks sooner than a GPU could, transfers included";
-    else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
-        *reason = "no GPU is awake, and the work so far would not repay looking for one";
-    else if (cleat_engine_device(engine, &device) != CLEAT_OK || cleat_device_trust(device, self_test) != CLEAT_OK)
-        *reason = cleat_last_error();
-    else {
-        *reason = "the GPU is faster at this size, transfers included";
-        return device;
-    }
+    if (work.has_codes && saving > 0)
+        return cleat_trusted_gpu(engine, (uint64_t)saving, self_test, reason);
+    *reason = work.has_codes ? "the host's threads finish these blocks sooner than a GPU could, transfers included"
+                             : "these blocks are only copied, which no GPU speeds up";
     return NULL;
 }

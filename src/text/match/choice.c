@@ -79,19 +79,15 @@ cleat_device *cleat_match_choose(cleat_engine *engine, const cleat_dictionary *d
         return NULL;
     }
     double saving = saving_ns(dictionary, bytes, cleat_engine_threads(engine));
-    cleat_device *device = NULL;
-    if (saving <= 0)
+    if (saving <= 0) {
         *reason = "the host's threads search this text sooner than it could be moved";
-    else if (!cleat_engine_worth_waking(engine, (uint64_t)saving))
-        *reason = "no GPU is awake, and the work so far would not repay looking for one";
-    else if (cleat_engine_device(engine, &device) != CLEAT_OK || cleat_device_trust(device, self_test) != CLEAT_OK)
-        *reason = cleat_last_error();
-    else if ((*forgone_ns += saving) < TABLES_NS_PER_BYTE * (double)dictionary->total_bytes &&
-             !cleat_resident_is_there(device, dictionary))
-        *reason = "the text so far would not repay making the GPU's tables for these words";
-    else {
-        *reason = "the GPU is faster at this size, transfers included";
-        return device;
+        return NULL;
     }
-    return NULL;
+    cleat_device *device = cleat_trusted_gpu(engine, (uint64_t)saving, self_test, reason);
+    if (device && (*forgone_ns += saving) < TABLES_NS_PER_BYTE * (double)dictionary->total_bytes &&
+        !cleat_resident_is_there(device, dictionary)) {
+        *reason = "the text so far would not repay making the GPU's tables for these words";
+        return NULL;
+    }
+    return device;
 }
