@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "runtime/drivers/platforms.h"
+#include "runtime/drivers/problems.h"
 
 /* Not the C library's, which follow the locale: in Turkish, "NVIDIA" would not match "nvidia". */
 static int lower(char c) {
@@ -77,6 +78,9 @@ static cleat_status fail_with_choices(cleat_device_list list, const char *select
         else
             cleat_set_error(0, "%s, %zu (%s)", cleat_last_error(), i + 1, list.devices[i].info.name);
     }
+    /* A driver may fail to load in this process alone, where `cleat doctor` cannot see it. */
+    if (list.count == 0 && cleat_noted_problem(0))
+        cleat_set_error(0, "%s. Note that %s", cleat_last_error(), cleat_noted_problem(0));
     return CLEAT_ERROR_NO_DEVICE;
 }
 

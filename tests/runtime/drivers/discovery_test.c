@@ -117,6 +117,12 @@ TEST(an_unknown_device_lists_the_choices) {
     assert_fails(cleat_select_device("", &device), CLEAT_ERROR_ARGUMENT, "empty");
 }
 
+TEST(with_no_device_the_error_says_what_did_not_load) {
+    put_text("a.icd", "libabsent.so");
+    cl_device_id device;
+    assert_fails(cleat_select_device("opencl", &device), CLEAT_ERROR_NO_DEVICE, "libabsent.so, which cannot be loaded");
+}
+
 TEST(bad_drivers_are_skipped_and_reported) {
     put_text("a.icd", FAKE("broken"));
     put_text("b.icd", FAKE("no_platform"));
@@ -222,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_device_that_is_too_old_is_chosen_last_or_by_its_name),
         cmocka_unit_test(any_device_that_works_comes_before_a_gpu_that_is_too_old),
         cmocka_unit_test(an_unknown_device_lists_the_choices),
+        cmocka_unit_test(with_no_device_the_error_says_what_did_not_load),
         cmocka_unit_test(bad_drivers_are_skipped_and_reported),
         cmocka_unit_test(a_driver_named_twice_is_listed_once),
         cmocka_unit_test(vendors_may_be_a_library),
