@@ -113,15 +113,19 @@ test_examples() {
     printf '%s\n' 30 -4 1200 7 | ./dev demo - | grep -F -- '-4, 7, 30, 1200'
 }
 
-# on_driver PACKAGE runs the C tests with that package of conda-forge's as the only driver.
-on_driver() {
+# on_driver PACKAGE runs the tests of C and Java with that package of conda-forge's as the only driver.
+on_driver() (
     local folder=$BUILD/tools/${1%%=*}
     if [[ ! -d $folder ]]; then
         say "installing $1 from conda-forge, in build/tools"
         micromamba create -q -y -p "$folder" -c conda-forge "$1" >&2
     fi
-    OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors run_ctest "$BUILD/drivers" --label-exclude oclgrind
-}
+    # With CI set, a driver that does not load is a failure, and no reason to skip.
+    export OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors CI=true
+    run_ctest "$BUILD/drivers" --label-exclude oclgrind
+    # A JVM would bring the system's C++ library, which may be too old for the driver.
+    LD_PRELOAD=$folder/lib/libstdc++.so.6 maven_tests -pl cleat,jocl
+)
 
 test_drivers() {
     configure "$BUILD/drivers" -DCLEAT_BUILD_TESTS=ON -DCLEAT_TEST_CACHE="$BUILD/cache/cleat"
