@@ -99,9 +99,9 @@ use_packages() {
     check_help "$AWAY/tarball"
     dpkg-deb -x "$dist"/cleat_*.deb deb
     use_prefix "$AWAY/deb/usr"
-    # It is one package, from no archive, and its history is the repository's.
+    # It is one package, from no archive, whose history is the repository's. CPack always has it call ldconfig.
     lintian --allow-root --fail-on error,warning "$dist"/cleat_*.deb --suppress-tags "$(printf '%s,' malformed-contact \
-        no-changelog package-name-doesnt-match-sonames link-to-shared-library-in-wrong-package)"
+        no-changelog maintscript-calls-ldconfig package-name-doesnt-match-sonames link-to-shared-library-in-wrong-package)"
 
     ls "$dist"/cleat{,-jocl}-{sources,javadoc}.jar >/dev/null
     "$JAVA_HOME/bin/jar" xf "$dist/cleat.jar" cleat/native
