@@ -107,7 +107,7 @@ final class Backlog {
       if (OpenCL.clEnqueueMarkerWithWaitList(queue, 0, 0, eventOut) != 0) {
         return null;
       }
-      RawEvent marker = new RawEvent(scratch.getLong(eventOut));
+      RawEvent marker = gates.adopt(scratch.getLong(eventOut));
       gates.hold(marker, null);
       flush();
       return marker;

@@ -13,7 +13,7 @@ public final class CLBuffer extends CLMemory {
   private final long bytes;
 
   private CLBuffer(CLContext context, long address, long bytes) {
-    this(context, address, bytes, context.isNvidia ? new SubBuffers(context) : null);
+    this(context, address, bytes, context.keepsSubBuffers ? new SubBuffers(context) : null);
   }
 
   private CLBuffer(CLContext context, long address, long bytes, @Nullable SubBuffers subBuffers) {

@@ -133,7 +133,13 @@ public sealed class CLEvent extends CLResource implements CLWaitable permits CLU
 
   /** OpenCL's execution status: 3 when queued, down to 0 when complete; negative for a failure. */
   public final int statusCode() {
-    return (int) number(Shortcuts.EVENT, 0, EXECUTION_STATUS, Integer.BYTES);
+    acquire();
+    try {
+      return done.corrected(
+          (int) Info.number(Shortcuts.EVENT, address, 0, EXECUTION_STATUS, Integer.BYTES));
+    } finally {
+      release();
+    }
   }
 
   /** Whether the status is {@link Status#COMPLETE}. */

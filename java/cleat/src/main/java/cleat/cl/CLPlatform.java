@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One vendor's OpenCL. There is one object for each, and closing it does nothing. */
 public final class CLPlatform extends CLObject {
@@ -132,6 +134,19 @@ public final class CLPlatform extends CLObject {
 
   boolean isPocl() {
     return name().equals("Portable Computing Language");
+  }
+
+  boolean isPoclFrom(int release) {
+    if (!isPocl()) {
+      return false;
+    }
+    Matcher found = Pattern.compile("PoCL (\\d{1,4})").matcher(versionText());
+    return found.find() && Integer.parseInt(found.group(1)) >= release;
+  }
+
+  /** Intel's driver for GPUs has a longer name. */
+  boolean isIntelCpu() {
+    return name().equals("Intel(R) OpenCL");
   }
 
   @Override

@@ -2,6 +2,7 @@ package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Command extends Call {
   static final CLWaitable[] NO_WAITS = {};
+
+  private static final int EVENT_QUEUE = 0x11D0;
 
   final CLCommandQueue owner;
   final Gates gates;
@@ -73,8 +76,25 @@ final class Command extends Call {
             "an event to wait for has failed, with status " + status, Errors.FAILED_EVENT);
       }
     }
-    waitCount = events.size();
-    waits = useAll(events);
+    long[] handles = new long[events.size()];
+    for (int i = 0; i < handles.length; i++) {
+      handles[i] = relayed(events.get(i).done).address;
+    }
+    waitCount = handles.length;
+    waits = scratch.words(handles);
+  }
+
+  /** What to wait for, so as to be cancelled with {@code event}: itself, or a user event. */
+  RawEvent relayed(RawEvent event) {
+    if (!gates.mayLoseFailure()
+        || event.status() == CLEvent.COMPLETE
+        || Info.word(Shortcuts.EVENT, event.address, EVENT_QUEUE) != queue) {
+      return event;
+    }
+    Gates.Gate gate = gates.create(owner.context.address, this);
+    RawEvent relay = adopt(gate.event.hold(), null);
+    whenDone(event, gate::set);
+    return relay;
   }
 
   /** The raw handle of an object of the queue's context. {@code role} names it in errors. */
@@ -97,7 +117,7 @@ final class Command extends Call {
 
   /** Takes over the reference to a step's event. */
   RawEvent adopt(long event) {
-    return adopt(new RawEvent(event), null);
+    return adopt(gates.adopt(event), null);
   }
 
   private RawEvent adopt(RawEvent event, @Nullable QueueState silent) {
@@ -111,11 +131,28 @@ final class Command extends Call {
     return step(enqueuePause(), "a marker");
   }
 
+  /** Intel's CPU runtime uses a freed marker or barrier if several of its events fail. */
+  private boolean endangersMarker() {
+    return waitCount > 0 && owner.context.isIntelCpu;
+  }
+
+  /** Ends a command that all later ones wait for. */
+  CLEvent barrier() {
+    if (!endangersMarker()) {
+      return event(
+          OpenCL.clEnqueueBarrierWithWaitList(queue, waitCount, waits, eventOut), "the barrier");
+    }
+    RawEvent pause = pause();
+    Errors.check(OpenCL.clEnqueueBarrierWithWaitList(queue, 0, 0, 0), "the barrier");
+    return event(pause, pause, pause);
+  }
+
   int enqueuePause() {
-    if (!owner.isOutOfOrder()) {
+    // Out of order, a marker may wait for every earlier command, and so for a user event that is
+    // set later.
+    if (!owner.isOutOfOrder() && !endangersMarker()) {
       return OpenCL.clEnqueueMarkerWithWaitList(queue, waitCount, waits, eventOut);
     }
-    // Here a marker may wait for every earlier command, and so for a user event that is set later.
     return OpenCL.clEnqueueFillBuffer(
         queue, owner.state.spareByte(), scratch.word(0), 1, 0, 1, waitCount, waits, eventOut);
   }
@@ -169,7 +206,7 @@ final class Command extends Call {
   /** Ends a command that gives the caller no event; {@code finish} will tell if it is cancelled. */
   void forget(int status, String action) {
     Errors.check(status, action);
-    adopt(new RawEvent(scratch.getLong(eventOut)), owner.state);
+    adopt(gates.adopt(scratch.getLong(eventOut)), owner.state);
   }
 
   /** Ends a command of one step. */

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Drivers are at their weakest when a user event fails. PoCL goes on using the events of the
  * commands that it cancels, after it has freed them, and hangs on one that is enqueued meanwhile.
  * So while any user event is unset, a reference to every command's event is held here, and a
- * failure excludes all enqueueing.
+ * failure excludes all enqueueing. Intel's CPU runtime calls a cancelled command complete, and
+ * passes a failure on only to other queues.
  */
 final class Gates implements AutoCloseable {
   private static final int MIN_SWEEP = 64;
@@ -42,17 +44,28 @@ final class Gates implements AutoCloseable {
   private final AtomicInteger unset = new AtomicInteger();
   private final List<Held> held = new ArrayList<>();
   private final KernelLocks kernelLocks;
+
+  /** PoCL may touch a failed event at any later time. */
   private final boolean isFragile;
+
+  private final boolean hidesFailures;
+  private final BooleanSupplier mayHideFailure;
   private final Watcher.Way way;
   private volatile boolean everFailed;
   private boolean isClosed;
   private int sweepAt = MIN_SWEEP;
 
-  /** {@code isFragile} is for PoCL, which may touch a failed event at any later time. */
-  Gates(KernelLocks kernelLocks, boolean isFragile, Watcher.Way way) {
+  Gates(KernelLocks kernelLocks, CLPlatform platform) {
     this.kernelLocks = kernelLocks;
-    this.isFragile = isFragile;
-    this.way = way;
+    isFragile = platform.isPocl();
+    hidesFailures = platform.isIntelCpu();
+    mayHideFailure = () -> hidesFailures && everFailed;
+    way = platform.isNvidia() ? Watcher.Way.POLLING : Watcher.Way.CALLBACK;
+  }
+
+  /** Takes over a reference to the event of a command of this context. */
+  RawEvent adopt(long event) {
+    return new RawEvent(event, mayHideFailure);
   }
 
   /** One user event, which this holds until it is set. */
@@ -103,10 +116,16 @@ final class Gates implements AutoCloseable {
   }
 
   /**
-   * Whether the library's own commands, whose events are not held, should keep out of the queues.
+   * Whether the library's own commands, whose events are neither held nor relayed, should keep out
+   * of the queues.
    */
   boolean endangerOthers() {
-    return isFragile && anyUnset();
+    return (isFragile || hidesFailures) && anyUnset();
+  }
+
+  /** Whether a command might run though one of its queue, which it waits for, is cancelled. */
+  boolean mayLoseFailure() {
+    return hidesFailures && anyUnset();
   }
 
   Gate create(long context, Call call) {

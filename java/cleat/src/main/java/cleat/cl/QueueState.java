@@ -23,7 +23,7 @@ final class QueueState {
 
   QueueState(CLContext owner, long queue, long device) {
     backlog = new Backlog(owner.gates, queue);
-    if (owner.isNvidia) {
+    if (owner.keepsSubBuffers) {
       owner.allQueues.usedOn(backlog);
     }
     context = owner.address;

@@ -24,8 +24,11 @@ final class Queues {
         bits |= option.bit;
       }
       long localBytes = device.localMemoryBytes();
+      // Intel's out-of-order queues can deadlock the driver when they are released, and use freed
+      // memory once a command is cancelled. To run one in order is within the specification.
+      long asked = context.isIntelCpu ? bits & ~CLCommandQueue.Option.OUT_OF_ORDER.bit : bits;
       long queue =
-          OpenCL.clCreateCommandQueue(context.address, call.use(device), bits, call.statusOut());
+          OpenCL.clCreateCommandQueue(context.address, call.use(device), asked, call.statusOut());
       return new CLCommandQueue(
           context, call.made(queue, "creating a queue"), device, bits, localBytes);
     }

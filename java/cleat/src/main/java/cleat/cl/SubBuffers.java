@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
 /**
  * The raw sub-buffers of one buffer on NVIDIA's driver, which crashes in two ways: when it makes or
  * frees one while another thread submits a command on the same memory, and when it frees one before
- * a younger one that overlaps it.
+ * a younger one that overlaps it. Later releases of PoCL share the first fault.
  *
  * <p>So each is made while the context is still, and serves every later request for its range. All
  * are freed together, youngest first, once nothing can use the memory any more.

@@ -76,7 +76,7 @@ final class Unmapper implements LongConsumer {
       long eventOut = scratch.word(0);
       int status = unmap.enqueue(queue, address, scratch.word(mapped.address), eventOut);
       if (status == 0) {
-        RawEvent event = new RawEvent(scratch.getLong(eventOut));
+        RawEvent event = gates.adopt(scratch.getLong(eventOut));
         gates.hold(event, isAsked ? null : state);
         if (isAsked) {
           unmapped = event.hold();

@@ -20,7 +20,10 @@ import java.util.function.Consumer;
 public final class CLCommandQueue extends CLResource {
   /** What a queue may be made with. */
   public enum Option {
-    /** Only events and barriers order its commands, the blocking ones too. */
+    /**
+     * Only events and barriers order its commands, the blocking ones too. A driver may still run
+     * them in order, and on Intel's CPU runtime they always are.
+     */
     OUT_OF_ORDER(1),
     /** Its events have times. */
     PROFILING(2);
@@ -364,9 +367,7 @@ public final class CLCommandQueue extends CLResource {
   /** As {@link #enqueueMarker}, and all later commands wait for it. */
   public CLEvent enqueueBarrier(CLWaitable... after) {
     try (Command c = new Command(this, after)) {
-      return c.event(
-          OpenCL.clEnqueueBarrierWithWaitList(c.queue, c.waitCount, c.waits, c.eventOut),
-          "the barrier");
+      return c.barrier();
     }
   }
 

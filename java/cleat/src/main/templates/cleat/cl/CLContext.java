@@ -2,9 +2,7 @@ package cleat.cl;
 
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
-import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Shortcuts;
-import cleat.internal.opencl.Watcher;
 import cleat.mem.OffHeapArray;
 import java.nio.Buffer;
 import java.util.List;
@@ -31,8 +29,10 @@ public final class CLContext extends CLObject {
 
   final boolean isPocl;
   final boolean isNvidia;
+  final boolean isIntelCpu;
+  final boolean keepsSubBuffers;
 
-  /** For {@link SubBuffers}, and so on NVIDIA's driver alone. */
+  /** For {@link SubBuffers}, and so only if it {@link #keepsSubBuffers}. */
   final LastUse allQueues = new LastUse(this);
 
   private final List<CLDevice> devices;
@@ -51,7 +51,9 @@ public final class CLContext extends CLObject {
     CLPlatform platform = devices.get(0).platform();
     isPocl = platform.isPocl();
     isNvidia = platform.isNvidia();
-    gates = new Gates(kernelLocks, isPocl, isNvidia ? Watcher.Way.POLLING : Watcher.Way.CALLBACK);
+    isIntelCpu = platform.isIntelCpu();
+    keepsSubBuffers = isNvidia || platform.isPoclFrom(6);
+    gates = new Gates(kernelLocks, platform);
     children.add(gates);
     pendingMaps = new PendingMaps(gates, isPocl);
     maxAllocationBytes =
@@ -346,7 +348,7 @@ public final class CLContext extends CLObject {
         handle,
         Shortcuts.EVENT,
         CLEvent.CONTEXT,
-        () -> CLEvent.of(this, new RawEvent(Adoption.retain(handle, OpenCL::clRetainEvent))));
+        () -> CLEvent.of(this, gates.adopt(Adoption.retain(handle, OpenCL::clRetainEvent))));
   }
 
   private <T> T adoptMemory(long handle, String kind, Supplier<T> wrap) {

@@ -117,6 +117,29 @@ final class EventTest extends OnDevice {
     assertSame(back, random(count));
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFailurePassesDownAChainOfEvents(boolean outOfOrder) {
+    assumeTrue(!outOfOrder || cl.device().supports(Option.OUT_OF_ORDER), "out-of-order queues");
+    CLCommandQueue chained = outOfOrder ? cl.createQueue(Option.OUT_OF_ORDER) : cl.createQueue();
+    CLBuffer total = cl.upload(new int[1]);
+    CLKernel add = kernel("add").setArgs(total, 1);
+    CLUserEvent first = cl.createUserEvent();
+    CLUserEvent second = cl.createUserEvent();
+    CLEvent marker = chained.enqueueMarker(first, second);
+    CLEvent launch = chained.enqueueKernel(add, Range.of(1), marker);
+    CLEvent barrier = chained.enqueueBarrier(launch, second);
+    CLEvent last = chained.enqueueKernel(add, Range.of(1), barrier);
+    first.fail();
+    second.fail();
+
+    for (CLEvent event : List.of(marker, launch, barrier, last)) {
+      assertRefused(CLException.class, "user event", event::waitFor);
+      assertThat(event.status()).isEqualTo(Status.FAILED);
+    }
+    assertThat(ints(total)).containsExactly(0);
+  }
+
   @Test
   void finishTellsOfCancelledCommandsThatHaveNoEvent() {
     assumeTrue(

@@ -1,6 +1,7 @@
 package cleat.internal.opencl;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,10 +16,17 @@ public final class RawEvent {
   public volatile @Nullable RuntimeException cause;
 
   private final AtomicInteger holders = new AtomicInteger(1);
+  private final BooleanSupplier mayHideFailure;
 
   /** Takes over a reference, as the first holder. */
   public RawEvent(long address) {
+    this(address, () -> false);
+  }
+
+  /** {@code mayHideFailure} says whether the driver might call a cancelled command complete. */
+  public RawEvent(long address, BooleanSupplier mayHideFailure) {
     this.address = address;
+    this.mayHideFailure = mayHideFailure;
   }
 
   /** Adds a holder, for a caller who is one. Returns this. */
@@ -35,6 +43,17 @@ public final class RawEvent {
 
   /** As {@link Watcher#statusOf}. */
   public int status() {
-    return Watcher.statusOf(address);
+    return corrected(Watcher.statusOf(address));
+  }
+
+  /** The truth behind a status that the driver gave. A wait tells it, and returns at once. */
+  public int corrected(int status) {
+    if (status != 0 || !mayHideFailure.getAsBoolean()) {
+      return status;
+    }
+    try (Scratch scratch = Scratch.open()) {
+      long events = scratch.word(address);
+      return Retries.of(() -> OpenCL.clWaitForEvents(1, events));
+    }
   }
 }
