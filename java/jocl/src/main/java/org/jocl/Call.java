@@ -6,10 +6,12 @@ import static org.jocl.CL.*;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
+import cleat.internal.opencl.Shortcuts;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,7 @@ final class Call implements AutoCloseable {
   /** The token of the command's function, until the driver has taken the command. */
   private long function;
 
+  private @Nullable Resource target;
   private long queue;
   private long waitList;
   private int waitCount;
@@ -105,6 +108,7 @@ final class Call implements AutoCloseable {
   long queue(@Nullable cl_command_queue handle) {
     Resource resource = use(handle, Kind.QUEUE);
     resource.claim().pass();
+    target = resource;
     queue = resource.address;
     return queue;
   }
@@ -150,7 +154,27 @@ final class Call implements AutoCloseable {
     }
     waitList = list(count, events, Kind.EVENT, CL_INVALID_EVENT_WAIT_LIST);
     waitCount = count;
-    return waitList;
+    return forQueue(count, waitList);
+  }
+
+  /**
+   * A list of events for the command to wait for. Intel's CPU runtime refuses a bad one when the
+   * command is half enqueued, and may then crash.
+   */
+  long forQueue(int count, long events) {
+    if (events == 0 || !Objects.requireNonNull(target).isQueueOfIntelCpu()) {
+      return events;
+    }
+    if (count == 0) {
+      throw Failure.of(CL_INVALID_EVENT_WAIT_LIST);
+    }
+    long context = Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT);
+    for (int i = 0; i < count; i++) {
+      if (Queries.word(Shortcuts.EVENT, getWord(events, i), CL_EVENT_CONTEXT) != context) {
+        throw Failure.of(CL_INVALID_CONTEXT);
+      }
+    }
+    return events;
   }
 
   /** NVIDIA's driver answers a blocking command with the status of the event that failed. */

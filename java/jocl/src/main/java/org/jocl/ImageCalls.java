@@ -238,6 +238,10 @@ final class ImageCalls {
     if ((signs | desc.image_row_pitch | desc.image_slice_pitch) < 0) {
       throw Failure.because(CL_INVALID_IMAGE_SIZE, "a size or pitch is negative in " + desc);
     }
+    if (desc.image_width == 0 && desc.image_slice_pitch != 0) {
+      // PoCL 7 divides the pitch by the length of a row.
+      throw Failure.because(CL_INVALID_IMAGE_SIZE, "the width is 0 in " + desc);
+    }
     return desc;
   }
 

@@ -5,6 +5,10 @@ import static org.jocl.CL.*;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Making and describing programs. */
 final class ProgramCalls {
@@ -58,14 +62,32 @@ final class ProgramCalls {
       int num_devices,
       cl_device_id[] device_list,
       String kernel_names) {
+    long owner = call.context(context);
+    long devices = call.list(num_devices, device_list, Kind.DEVICE);
+    if (devices != 0 && num_devices > 0 && kernel_names != null) {
+      requireBuiltIn(call.scratch().getWords(devices, num_devices), kernel_names.split("\0", 2)[0]);
+    }
     return created(
         call,
         OpenCL.clCreateProgramWithBuiltInKernels(
-            call.context(context),
-            num_devices,
-            call.list(num_devices, device_list, Kind.DEVICE),
-            call.text(kernel_names),
-            call.statusOut()));
+            owner, num_devices, devices, call.text(kernel_names), call.statusOut()));
+  }
+
+  /** Intel's CPU runtime takes any text but the empty one, and crashes in the program's release. */
+  private static void requireBuiltIn(long[] devices, String text) {
+    Set<String> offered = new HashSet<>();
+    for (long device : devices) {
+      offered.addAll(names(Queries.text(Shortcuts.DEVICE, device, 0, CL_DEVICE_BUILT_IN_KERNELS)));
+    }
+    List<String> wanted = names(text);
+    if (!text.isEmpty() && (wanted.isEmpty() || !offered.containsAll(wanted))) {
+      throw Failure.because(
+          CL_INVALID_VALUE, "\"" + text + "\" is not among the built-in kernels " + offered);
+    }
+  }
+
+  private static List<String> names(String text) {
+    return Stream.of(text.split(";")).map(String::trim).filter(name -> !name.isEmpty()).toList();
   }
 
   static int clGetProgramInfo(

@@ -118,6 +118,17 @@ final class Queries {
         .equals("Portable Computing Language");
   }
 
+  static boolean isOfPocl(long queue) {
+    return isPocl(word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT));
+  }
+
+  /** By the queue's device, since that driver answers nothing about a released context. */
+  static boolean isOfIntelCpu(long queue) {
+    long device = word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE);
+    long platform = word(Shortcuts.DEVICE, device, CL_DEVICE_PLATFORM);
+    return text(Shortcuts.PLATFORM, platform, 0, CL_PLATFORM_NAME).equals("Intel(R) OpenCL");
+  }
+
   static boolean isNvidia(long context) {
     return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_VENDOR).startsWith("NVIDIA");
   }

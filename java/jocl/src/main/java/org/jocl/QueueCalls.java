@@ -103,7 +103,7 @@ final class QueueCalls {
 
   static int clEnqueueBarrier(Call call, cl_command_queue command_queue) {
     long queue = call.queue(command_queue);
-    return call.needsLoan() && isOfPocl(queue)
+    return call.needsLoan() && Queries.isOfPocl(queue)
         ? OpenCL.clEnqueueBarrierWithWaitList(queue, 0, 0, call.eventOut(null))
         : OpenCL.clEnqueueBarrier(queue);
   }
@@ -116,12 +116,8 @@ final class QueueCalls {
       return CL_INVALID_VALUE;
     }
     // PoCL ends the process in this function, but has its successor.
-    return isOfPocl(queue)
+    return Queries.isOfPocl(queue)
         ? OpenCL.clEnqueueBarrierWithWaitList(queue, num_events, events, call.eventOut(null))
-        : OpenCL.clEnqueueWaitForEvents(queue, num_events, events);
-  }
-
-  private static boolean isOfPocl(long queue) {
-    return Queries.isPocl(Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT));
+        : OpenCL.clEnqueueWaitForEvents(queue, num_events, call.forQueue(num_events, events));
   }
 }

@@ -62,6 +62,9 @@ final class Resource {
   /** Its driver's table of functions, once read. Every thread reads the same. */
   private long driver;
 
+  /** For a queue, once asked. Every thread finds the same. */
+  private @Nullable Boolean ofIntelCpu;
+
   private Resource(Kind kind, long address, int references, boolean permanent) {
     this.kind = kind;
     this.address = address;
@@ -263,6 +266,14 @@ final class Resource {
   /** For a queue. */
   QueueClaim claim() {
     return Objects.requireNonNull(claim);
+  }
+
+  boolean isQueueOfIntelCpu() {
+    Boolean known = ofIntelCpu;
+    if (known == null) {
+      ofIntelCpu = known = Queries.isOfIntelCpu(address);
+    }
+    return known;
   }
 
   /** For a queue: Cleat's engine on it, which is made at first need. The caller has a use. */

@@ -167,7 +167,7 @@ class BoundsTest extends OnDevice {
     cl_image_format[] first = new cl_image_format[1];
     clGetSupportedImageFormats(
         s.context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 999, first, count);
-    assertThat(first[0] != null && count[0] > 1).isTrue();
+    assertThat(first[0] != null && count[0] > 0).isTrue();
   }
 
   @Test

@@ -10,6 +10,9 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.stream.*;
 import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import programs.Session;
 
 /** Objects and memory that are used after their end, or outlive what names them. */
 class LifetimeTest extends OnDevice {
@@ -66,17 +69,41 @@ class LifetimeTest extends OnDevice {
     }
   }
 
-  @Test
-  void a_query_lends_its_handle_for_as_long_as_the_asked_object_lives() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void a_query_lends_its_handle_for_as_long_as_the_asked_object_lives(boolean releasedFirst) {
     cl_program program = s.build("kernel void k() {}", null);
     cl_kernel kernel = clCreateKernel(program, "k", null);
-    clReleaseProgram(program);
+    if (releasedFirst) {
+      assumeNotIntel("refuses a released object, even one that a child keeps");
+      clReleaseProgram(program);
+    }
     cl_program lent = new cl_program();
     clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, 8, Pointer.to(lent), null);
+    if (!releasedFirst) {
+      clReleaseProgram(program);
+    }
     assertThat(clReleaseKernel(clCreateKernel(lent, "k", null))).isZero();
     assertFails(CL_INVALID_PROGRAM, () -> clReleaseProgram(lent));
     clReleaseKernel(kernel);
     assertFails(CL_INVALID_PROGRAM, () -> clRetainProgram(lent));
+  }
+
+  @Test
+  void children_work_on_after_the_release_of_their_context() {
+    Session own = new Session();
+    cl_mem data = own.upload(1, 2, 3, 4);
+    cl_kernel scale = own.kernel("scale");
+    clReleaseProgram(own.program);
+    clReleaseContext(own.context);
+    clSetKernelArg(scale, 0, 8, Pointer.to(data));
+    clSetKernelArg(scale, 1, 4, Pointer.to(ints(2)));
+    cl_event[] scaled = {new cl_event()};
+    clEnqueueNDRangeKernel(own.queue, scale, 1, null, new long[] {4}, null, 0, null, scaled[0]);
+    clEnqueueWaitForEvents(own.queue, 1, scaled);
+    assertThat(own.download(data, 4)).containsExactly(2, 4, 6, 8);
+    assertThat(clReleaseEvent(scaled[0]) | clReleaseCommandQueue(own.queue)).isZero();
+    assertThat(clReleaseMemObject(data) | clReleaseKernel(scale)).isZero();
   }
 
   @Test
@@ -147,6 +174,7 @@ class LifetimeTest extends OnDevice {
 
   @Test
   void a_read_behind_a_failed_event_leaves_no_stray_bytes() throws Exception {
+    assumeNotIntel("runs the commands behind a failed event");
     cl_command_queue queue = clCreateCommandQueue(s.context, s.device, 0, null);
     cl_mem data = s.upload(1, 2);
     cl_event[] failing = {clCreateUserEvent(s.context, null)};

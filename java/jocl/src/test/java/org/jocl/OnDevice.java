@@ -32,6 +32,11 @@ abstract class OnDevice {
         .matches(e -> e.getStatus() == status);
   }
 
+  /** Skips the rest of a test on Intel's CPU runtime. */
+  void assumeNotIntel(String because) {
+    Assumptions.assumeFalse(Queries.isOfIntelCpu(s.queue.nativePointer), "Intel's CPU runtime " + because);
+  }
+
   int read(cl_mem from, long offset, long bytes, Pointer to) {
     return clEnqueueReadBuffer(s.queue, from, true, offset, bytes, to, 0, null, null);
   }

@@ -130,6 +130,68 @@ class TrustingDriverTest extends OnDevice {
   }
 
   @Test
+  void pocl_fills_no_ordinary_memory_whatever_it_claims_to_share() {
+    Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
+    Pointer plain = Pointer.to(direct(1, 2));
+    assertFails(
+        CL_INVALID_VALUE, () -> clEnqueueSVMMemFill(s.queue, plain, plain, 4, 8, 0, null, null));
+  }
+
+  @Test
+  void an_unmap_without_a_mapping_only_waits_on_pocl() {
+    Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
+    Pointer shared = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 16, 0);
+    clEnqueueSVMMap(s.queue, true, CL_MAP_READ, shared, 16, 0, null, null);
+    assertThat(List.of(unmap(shared.withByteOffset(8)), unmap(shared), unmap(shared)))
+        .containsExactly(CL_COMMAND_MARKER, CL_COMMAND_SVM_UNMAP, CL_COMMAND_MARKER);
+    clSVMFree(s.context, shared);
+  }
+
+  /** Returns the type of the command. */
+  private int unmap(Pointer shared) {
+    cl_event done = new cl_event();
+    clEnqueueSVMUnmap(s.queue, shared, 0, null, done);
+    clWaitForEvents(1, new cl_event[] {done});
+    return (int) number((n, to, got) -> clGetEventInfo(done, CL_EVENT_COMMAND_TYPE, n, to, got));
+  }
+
+  @Test
+  void an_image_with_slices_has_a_width() {
+    cl_image_format[] format = {Images.format()};
+    assertFails(
+        CL_INVALID_IMAGE_SIZE,
+        () -> clCreateImage3D(s.context, 0, format, 0, 1, 1, 0, 4, null, null));
+  }
+
+  @Test
+  void a_bad_wait_list_leaves_nothing_in_the_queue() {
+    Assumptions.assumeFalse(Queries.isNvidia(s.context.nativePointer), "the driver is NVIDIA's");
+    cl_context other = clCreateContext(null, 1, new cl_device_id[] {s.device}, null, null, null);
+    cl_event[] foreign = {clCreateUserEvent(other, null)};
+    clSetUserEventStatus(foreign[0], CL_COMPLETE);
+    cl_mem data = s.upload(1, 2);
+    cl_event done = new cl_event();
+    assertFails(
+        CL_INVALID_EVENT_WAIT_LIST,
+        () -> clEnqueueCopyBuffer(s.queue, data, data, 0, 4, 4, 0, foreign, done));
+    assertFails(
+        CL_INVALID_CONTEXT,
+        () -> clEnqueueCopyBuffer(s.queue, data, data, 0, 4, 4, 1, foreign, done));
+    assertFails(CL_INVALID_CONTEXT, () -> clEnqueueMarkerWithWaitList(s.queue, 1, foreign, done));
+    assertFails(CL_INVALID_CONTEXT, () -> clEnqueueWaitForEvents(s.queue, 1, foreign));
+    assertThat(s.download(data, 2)).containsExactly(1, 2);
+  }
+
+  @Test
+  void built_in_kernels_must_be_the_devices() {
+    cl_device_id[] devices = {s.device};
+    for (String names : List.of("absent", "pocl.add.i8;absent", ";", " ")) {
+      assertThatThrownBy(() -> clCreateProgramWithBuiltInKernels(s.context, 1, devices, names, null))
+          .hasMessageStartingWith("CL_INVALID_VALUE: \"" + names + "\" is not among the built-in");
+    }
+  }
+
+  @Test
   void objects_of_two_platforms_do_not_mix(@TempDir Path folder) throws Exception {
     String driver = Commands.compile("recording_driver.c", folder.resolve("librecording.so"));
     String classes = Commands.path(Commands.CLEAT, Commands.LAYER, Commands.TESTS);
