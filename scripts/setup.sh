@@ -35,6 +35,8 @@ check_parts() {
 has() { command -v "$1" >/dev/null; }
 has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - &>/dev/null; }
 has_driver() { compgen -G "/etc/OpenCL/vendors/*${1-}*.icd" >/dev/null; }
+# Only the peers need the system's ICD loader, and no driver's package brings it.
+has_loader() { [[ $(PATH=$PATH:/sbin ldconfig -p) == *libOpenCL.so.1* ]]; }
 
 need() { "${@:2}" || MISSING+=("$1"); }
 
@@ -62,6 +64,7 @@ needs_driver() {
 needs_tests() {
     need libcmocka-dev has_header cmocka.h
     need pocl-opencl-icd has_driver pocl
+    need ocl-icd-libopencl1 has_loader
     need oclgrind has oclgrind
     need python3 has python3
 }

@@ -59,6 +59,7 @@ if [[ ${CLEAT_BUNDLE-} ]]; then
     build_c null_driver
 else
     need pocl-opencl-icd has_driver pocl
+    need ocl-icd-libopencl1 has_loader
     set_up
     build_c null_driver bench_natives
     build_jars jocl

@@ -8,14 +8,11 @@ import cleat.internal.opencl.Shortcuts;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /** Shared virtual memory. */
 final class SvmCalls {
-  /** {@code mapped} has the address of each open mapping. */
-  private record Allocation(long context, long start, long bytes, Queue<Long> mapped) {}
+  private record Allocation(long context, long start, long bytes) {}
 
   /** By their start, since a pointer to a ByteBuffer of one has nothing but an address. */
   private static final NavigableMap<Long, Allocation> LIVE = new ConcurrentSkipListMap<>();
@@ -30,7 +27,7 @@ final class SvmCalls {
       throw Failure.because(CL_JOCL_INTERNAL_ERROR, "Could not allocate SVM pointer");
     }
     Resource memory = Resource.created(Kind.SVM, address);
-    LIVE.put(address, new Allocation(owner.address, address, size, new ConcurrentLinkedQueue<>()));
+    LIVE.put(address, new Allocation(owner.address, address, size));
     memory.atEnd(
         () -> {
           LIVE.remove(address);
@@ -127,10 +124,7 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    long address = shared(call, svm_ptr, size, CL_INVALID_VALUE);
-    if (holder(queue, address, size) == null && Queries.isOfPocl(queue)) {
-      throw Failure.because(CL_INVALID_VALUE, "PoCL fills only memory that is from clSVMAlloc");
-    }
+    long address = allocated(call, queue, svm_ptr, size);
     HostMemory.requireWritable(svm_ptr, CL_INVALID_VALUE);
     return OpenCL.clEnqueueSVMMemFill(
         queue,
@@ -154,17 +148,15 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    int blocking = call.blocking(blocking_map);
-    long address = shared(call, svm_ptr, size, CL_INVALID_VALUE);
-    Allocation holder = holder(queue, address, size);
-    long waits = call.waits(num_events_in_wait_list, event_wait_list);
-    int status =
-        OpenCL.clEnqueueSVMMap(
-            queue, blocking, flags, address, size, num_events_in_wait_list, waits, call.eventOut(event));
-    if (status == CL_SUCCESS && holder != null) {
-      holder.mapped().add(address);
-    }
-    return status;
+    return OpenCL.clEnqueueSVMMap(
+        queue,
+        call.blocking(blocking_map),
+        flags,
+        allocated(call, queue, svm_ptr, size),
+        size,
+        num_events_in_wait_list,
+        call.waits(num_events_in_wait_list, event_wait_list),
+        call.eventOut(event));
   }
 
   static int clEnqueueSVMUnmap(
@@ -175,20 +167,12 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    long address = shared(call, svm_ptr, 0, CL_INVALID_VALUE);
-    Allocation holder = holder(queue, address, 0);
-    long waits = call.waits(num_events_in_wait_list, event_wait_list);
-    long eventOut = call.eventOut(event);
-    boolean wasMapped = holder != null && holder.mapped().remove(address);
-    // With nothing to unmap PoCL 7 makes no event, and may crash as it writes to that.
-    if (!wasMapped && Queries.isOfPocl(queue)) {
-      return OpenCL.clEnqueueMarkerWithWaitList(queue, num_events_in_wait_list, waits, eventOut);
-    }
-    int status = OpenCL.clEnqueueSVMUnmap(queue, address, num_events_in_wait_list, waits, eventOut);
-    if (status != CL_SUCCESS && wasMapped) {
-      holder.mapped().add(address);
-    }
-    return status;
+    return OpenCL.clEnqueueSVMUnmap(
+        queue,
+        allocated(call, queue, svm_ptr, 0),
+        num_events_in_wait_list,
+        call.waits(num_events_in_wait_list, event_wait_list),
+        call.eventOut(event));
   }
 
   /** The address of bytes that a device is to use in place. */
@@ -199,17 +183,15 @@ final class SvmCalls {
     return call.lend(pointer);
   }
 
-  /**
-   * The allocation with those bytes, which NVIDIA's driver would take on trust. Null for ordinary
-   * memory on a device that shares all.
-   */
-  private static Allocation holder(long queue, long address, long bytes) {
+  /** As {@link #shared}, for the commands in which NVIDIA's driver takes an allocation on trust. */
+  private static long allocated(Call call, long queue, Pointer pointer, long bytes) {
+    long address = shared(call, pointer, bytes, CL_INVALID_VALUE);
     Map.Entry<Long, Allocation> below = LIVE.floorEntry(address);
     if (below != null) {
       Allocation found = below.getValue();
       if (Math.max(bytes, 1) <= found.bytes() - (address - found.start())
           && found.context() == Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT)) {
-        return found;
+        return address;
       }
     }
     long device = Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE);
@@ -217,7 +199,7 @@ final class SvmCalls {
     if ((abilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) == 0) {
       throw Failure.because(CL_INVALID_VALUE, "the memory is not from clSVMAlloc on this context");
     }
-    return null;
+    return address;
   }
 
   /** A copy, since NVIDIA's driver refuses a pattern that lies in shared memory. */

@@ -7,6 +7,7 @@ import java.lang.reflect.*;
 import java.net.*;
 import java.nio.file.*;
 import java.util.*;
+import java.util.concurrent.Callable;
 import java.util.stream.*;
 import org.junit.jupiter.api.*;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,8 +30,20 @@ class CompatibilityTest extends OnDevice {
       for (String name : names) {
         assertThat(surface(Class.forName(name)))
             .as(name)
-            .containsExactlyElementsOf(surface(jocl.loadClass(name)));
+            .containsExactlyElementsOf(fromJocl(() -> surface(jocl.loadClass(name))));
       }
+    }
+  }
+
+  /** Unlike Cleat, JOCL starts only where the system has an ICD loader. */
+  private static <T> T fromJocl(Callable<T> use) throws Exception {
+    try {
+      return use.call();
+    } catch (UnsatisfiedLinkError | AssertionError e) {
+      Commands.need(
+          !String.valueOf(e.getMessage()).contains("Could not initialize native OpenCL"),
+          "JOCL finds no libOpenCL");
+      throw e;
     }
   }
 
@@ -78,7 +91,8 @@ class CompatibilityTest extends OnDevice {
 
     String main = Transcript.class.getName();
     String layer = Commands.path(Commands.CLEAT, Commands.LAYER);
-    List<String> expected = transcript("-cp", Commands.path(Commands.jocl(), classes), main);
+    List<String> expected =
+        fromJocl(() -> transcript("-cp", Commands.path(Commands.jocl(), classes), main));
     assertThat(expected).last().asString().contains("the end");
     assertThat(transcript("-cp", layer + File.pathSeparator + classes, main)).isEqualTo(expected);
     assertThat(transcript("-p", layer, "--add-modules", "jocl", "-cp", classes.toString(), main))
