@@ -58,11 +58,16 @@ final class Devices {
     cl_context again = new cl_context();
     clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, Sizeof.cl_context, Pointer.to(again), null);
     expect("same context", again.equals(context), true);
-    attempt("retained again", () -> clRetainContext(again));
-    clReleaseCommandQueue(queue);
-    attempt(
-        "still usable",
-        () -> clReleaseMemObject(clCreateBuffer(again, 0, 4, null, null)) | clReleaseContext(again));
+    try {
+      clRetainContext(again);
+    } catch (CLException refused) {
+      expect("refused", refused.getStatus(), CL_INVALID_CONTEXT);
+      return;
+    } finally {
+      clReleaseCommandQueue(queue);
+    }
+    expect("still usable", clReleaseMemObject(clCreateBuffer(again, 0, 4, null, null)), CL_SUCCESS);
+    clReleaseContext(again);
   }
 
   private static void counts(Session s) {

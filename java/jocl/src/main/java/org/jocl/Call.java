@@ -158,11 +158,11 @@ final class Call implements AutoCloseable {
   }
 
   /**
-   * A list of events for the command to wait for. Intel's CPU runtime refuses a bad one when the
-   * command is half enqueued, and may then crash.
+   * A list of events for the command to wait for. Intel's CPU runtime and PoCL 7 refuse a bad one
+   * when the command is half enqueued, and may then crash.
    */
   long forQueue(int count, long events) {
-    if (events == 0 || !Objects.requireNonNull(target).isQueueOfIntelCpu()) {
+    if (events == 0 || !Objects.requireNonNull(target).checksWaitsLate()) {
       return events;
     }
     if (count == 0) {

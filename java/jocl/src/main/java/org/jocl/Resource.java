@@ -63,7 +63,7 @@ final class Resource {
   private long driver;
 
   /** For a queue, once asked. Every thread finds the same. */
-  private @Nullable Boolean ofIntelCpu;
+  private @Nullable Boolean checksWaitsLate;
 
   private Resource(Kind kind, long address, int references, boolean permanent) {
     this.kind = kind;
@@ -268,10 +268,11 @@ final class Resource {
     return Objects.requireNonNull(claim);
   }
 
-  boolean isQueueOfIntelCpu() {
-    Boolean known = ofIntelCpu;
+  /** For a queue; see {@link Call#forQueue}. */
+  boolean checksWaitsLate() {
+    Boolean known = checksWaitsLate;
     if (known == null) {
-      ofIntelCpu = known = Queries.isOfIntelCpu(address);
+      checksWaitsLate = known = Queries.isOfIntelCpu(address) || Queries.isOfPocl(address);
     }
     return known;
   }

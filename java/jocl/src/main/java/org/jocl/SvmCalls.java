@@ -14,6 +14,12 @@ import java.util.concurrent.ConcurrentSkipListMap;
 final class SvmCalls {
   private record Allocation(long context, long start, long bytes) {}
 
+  private interface Command {
+    int enqueue(int waitCount, long waits, long eventOut);
+  }
+
+  private static final int DECOY_BYTES = 1024;
+
   /** By their start, since a pointer to a ByteBuffer of one has nothing but an address. */
   private static final NavigableMap<Long, Allocation> LIVE = new ConcurrentSkipListMap<>();
 
@@ -101,16 +107,13 @@ final class SvmCalls {
     }
     Transfer to = new Transfer(call, dst_ptr, true, blocking_copy);
     Transfer from = new Transfer(call, src_ptr, false, blocking_copy);
-    return to.finish(
-        OpenCL.clEnqueueSVMMemcpy(
-            queue,
-            call.blocking(blocking_copy),
-            to.address(Box.of(size)),
-            from.address(Box.of(size)),
-            size,
-            num_events_in_wait_list,
-            call.waits(num_events_in_wait_list, event_wait_list),
-            call.eventOut(event)));
+    int blocking = call.blocking(blocking_copy);
+    long target = to.address(Box.of(size));
+    long source = from.address(Box.of(size));
+    Command copy =
+        (count, waits, out) ->
+            OpenCL.clEnqueueSVMMemcpy(queue, blocking, target, source, size, count, waits, out);
+    return to.finish(enqueue(call, queue, copy, num_events_in_wait_list, event_wait_list, event));
   }
 
   static int clEnqueueSVMMemFill(
@@ -126,15 +129,14 @@ final class SvmCalls {
     long queue = call.queue(command_queue);
     long address = allocated(call, queue, svm_ptr, size);
     HostMemory.requireWritable(svm_ptr, CL_INVALID_VALUE);
-    return OpenCL.clEnqueueSVMMemFill(
-        queue,
-        address,
-        pattern(call, pattern, pattern_size),
-        pattern_size,
-        size,
-        num_events_in_wait_list,
-        call.waits(num_events_in_wait_list, event_wait_list),
-        call.eventOut(event));
+    if (!isAllocated(queue, address, size) && Queries.isOfPocl(queue)) {
+      throw Failure.because(CL_INVALID_VALUE, "PoCL fills only memory that is from clSVMAlloc");
+    }
+    long copy = pattern(call, pattern, pattern_size);
+    Command fill =
+        (count, waits, out) ->
+            OpenCL.clEnqueueSVMMemFill(queue, address, copy, pattern_size, size, count, waits, out);
+    return enqueue(call, queue, fill, num_events_in_wait_list, event_wait_list, event);
   }
 
   static int clEnqueueSVMMap(
@@ -148,15 +150,12 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    return OpenCL.clEnqueueSVMMap(
-        queue,
-        call.blocking(blocking_map),
-        flags,
-        allocated(call, queue, svm_ptr, size),
-        size,
-        num_events_in_wait_list,
-        call.waits(num_events_in_wait_list, event_wait_list),
-        call.eventOut(event));
+    int blocking = call.blocking(blocking_map);
+    long address = allocated(call, queue, svm_ptr, size);
+    Command map =
+        (count, waits, out) ->
+            OpenCL.clEnqueueSVMMap(queue, blocking, flags, address, size, count, waits, out);
+    return enqueue(call, queue, map, num_events_in_wait_list, event_wait_list, event);
   }
 
   static int clEnqueueSVMUnmap(
@@ -167,12 +166,33 @@ final class SvmCalls {
       cl_event[] event_wait_list,
       cl_event event) {
     long queue = call.queue(command_queue);
-    return OpenCL.clEnqueueSVMUnmap(
-        queue,
-        allocated(call, queue, svm_ptr, 0),
-        num_events_in_wait_list,
-        call.waits(num_events_in_wait_list, event_wait_list),
-        call.eventOut(event));
+    long address = allocated(call, queue, svm_ptr, 0);
+    Command unmap =
+        (count, waits, out) -> OpenCL.clEnqueueSVMUnmap(queue, address, count, waits, out);
+    return enqueue(call, queue, unmap, num_events_in_wait_list, event_wait_list, event);
+  }
+
+  /**
+   * PoCL 7 writes to the event of these commands even if it has made none: when it refuses one, or
+   * finds nothing to unmap. So a decoy lies where the event will be.
+   */
+  private static int enqueue(
+      Call call, long queue, Command command, int count, cl_event[] wait_list, cl_event event) {
+    long waits = call.waits(count, wait_list);
+    long out = call.eventOut(event);
+    if (out == 0) {
+      return command.enqueue(count, waits, 0);
+    }
+    long decoy = call.scratch().allocate(DECOY_BYTES);
+    call.putWord(out, 0, decoy);
+    int status = command.enqueue(count, waits, out);
+    if (call.getWord(out, 0) != decoy) {
+      return status;
+    }
+    call.putWord(out, 0, 0);
+    return status == CL_SUCCESS
+        ? OpenCL.clEnqueueMarkerWithWaitList(queue, count, waits, out)
+        : status;
   }
 
   /** The address of bytes that a device is to use in place. */
@@ -186,13 +206,8 @@ final class SvmCalls {
   /** As {@link #shared}, for the commands in which NVIDIA's driver takes an allocation on trust. */
   private static long allocated(Call call, long queue, Pointer pointer, long bytes) {
     long address = shared(call, pointer, bytes, CL_INVALID_VALUE);
-    Map.Entry<Long, Allocation> below = LIVE.floorEntry(address);
-    if (below != null) {
-      Allocation found = below.getValue();
-      if (Math.max(bytes, 1) <= found.bytes() - (address - found.start())
-          && found.context() == Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT)) {
-        return address;
-      }
+    if (isAllocated(queue, address, bytes)) {
+      return address;
     }
     long device = Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_DEVICE);
     long abilities = Queries.word(Shortcuts.DEVICE, device, CL_DEVICE_SVM_CAPABILITIES);
@@ -200,6 +215,16 @@ final class SvmCalls {
       throw Failure.because(CL_INVALID_VALUE, "the memory is not from clSVMAlloc on this context");
     }
     return address;
+  }
+
+  private static boolean isAllocated(long queue, long address, long bytes) {
+    Map.Entry<Long, Allocation> below = LIVE.floorEntry(address);
+    if (below == null) {
+      return false;
+    }
+    Allocation found = below.getValue();
+    return Math.max(bytes, 1) <= found.bytes() - (address - found.start())
+        && found.context() == Queries.word(Shortcuts.QUEUE, queue, CL_QUEUE_CONTEXT);
   }
 
   /** A copy, since NVIDIA's driver refuses a pattern that lies in shared memory. */

@@ -30,7 +30,7 @@ class RandomCallsTest extends OnDevice {
   /** On a GPU each takes a good part of a second, and hundreds of megabytes. */
   private static final int MAX_CONTEXTS = 4;
 
-  private final Random random = new Random(2);
+  private final Random random = new Random(Long.getLong("cleat.seed", 2));
   private final List<Object> pool = new ArrayList<>();
 
   @Test

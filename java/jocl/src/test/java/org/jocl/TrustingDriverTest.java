@@ -138,21 +138,18 @@ class TrustingDriverTest extends OnDevice {
   }
 
   @Test
-  void an_unmap_without_a_mapping_only_waits_on_pocl() {
+  void on_pocl_a_command_on_shared_memory_has_an_event_or_an_error() {
     Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
     Pointer shared = clSVMAlloc(s.context, CL_MEM_READ_WRITE, 16, 0);
-    clEnqueueSVMMap(s.queue, true, CL_MAP_READ, shared, 16, 0, null, null);
-    assertThat(List.of(unmap(shared.withByteOffset(8)), unmap(shared), unmap(shared)))
-        .containsExactly(CL_COMMAND_MARKER, CL_COMMAND_SVM_UNMAP, CL_COMMAND_MARKER);
+    cl_event[] done = {new cl_event()};
+    assertFails(
+        CL_MEM_COPY_OVERLAP,
+        () -> clEnqueueSVMMemcpy(s.queue, false, shared, shared, 8, 0, null, done[0]));
+    assertThat(done[0].getNativePointer()).isZero();
+    // Nothing is mapped.
+    clEnqueueSVMUnmap(s.queue, shared, 0, null, done[0]);
+    assertThat(clWaitForEvents(1, done)).isZero();
     clSVMFree(s.context, shared);
-  }
-
-  /** Returns the type of the command. */
-  private int unmap(Pointer shared) {
-    cl_event done = new cl_event();
-    clEnqueueSVMUnmap(s.queue, shared, 0, null, done);
-    clWaitForEvents(1, new cl_event[] {done});
-    return (int) number((n, to, got) -> clGetEventInfo(done, CL_EVENT_COMMAND_TYPE, n, to, got));
   }
 
   @Test
