@@ -2,11 +2,11 @@ package cleat.cl;
 
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
-import cleat.internal.opencl.Shortcuts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Command extends Call {
   static final CLWaitable[] NO_WAITS = {};
-
-  private static final int EVENT_QUEUE = 0x11D0;
 
   final CLCommandQueue owner;
   final Gates gates;
@@ -67,7 +65,10 @@ final class Command extends Call {
         events.add((CLEvent) waitable);
       }
     }
-    for (CLEvent event : events) {
+    RawEvent[] raw = new RawEvent[events.size()];
+    for (int i = 0; i < raw.length; i++) {
+      CLEvent event = events.get(i);
+      raw[i] = event.done;
       use(event, "an event to wait for");
       // A driver may otherwise wait for ever.
       int status = event.done.status();
@@ -76,24 +77,35 @@ final class Command extends Call {
             "an event to wait for has failed, with status " + status, Errors.FAILED_EVENT);
       }
     }
-    long[] handles = new long[events.size()];
-    for (int i = 0; i < handles.length; i++) {
-      handles[i] = relayed(events.get(i).done).address;
-    }
-    waitCount = handles.length;
-    waits = scratch.words(handles);
+    waitAfter(raw);
   }
 
-  /** What to wait for, so as to be cancelled with {@code event}: itself, or a user event. */
-  RawEvent relayed(RawEvent event) {
-    if (!gates.mayLoseFailure()
-        || event.status() == CLEvent.COMPLETE
-        || Info.word(Shortcuts.EVENT, event.address, EVENT_QUEUE) != queue) {
-      return event;
+  /** As {@link #waitOnly}, and the next step is cancelled if one of them fails. */
+  void waitAfter(RawEvent... events) {
+    if (gates.mayLoseFailure() && events.length > 0) {
+      waitOnly(relay(events));
+    } else {
+      waitOnly(events);
     }
+  }
+
+  /**
+   * One user event that ends as these do. Intel's CPU runtime passes no failure on within a queue,
+   * and frees a command's event once for each of its events that fails.
+   */
+  private RawEvent relay(RawEvent[] events) {
     Gates.Gate gate = gates.create(owner.context.address, this);
+    AtomicInteger pending = new AtomicInteger(events.length);
     RawEvent relay = adopt(gate.event.hold(), null);
-    whenDone(event, gate::set);
+    for (RawEvent event : events) {
+      whenDone(
+          event,
+          status -> {
+            if (status < 0 || pending.decrementAndGet() == 0) {
+              gate.set(status);
+            }
+          });
+    }
     return relay;
   }
 
@@ -105,8 +117,10 @@ final class Command extends Call {
 
   /** Makes the next step wait for these raw events, instead of the caller's. */
   void waitOnly(RawEvent... events) {
-    waitCount = events.length;
-    waits = scratch.words(Arrays.stream(events).mapToLong(event -> event.address).toArray());
+    long[] handles = new long[events.length];
+    Arrays.setAll(handles, i -> events[i].address);
+    waitCount = handles.length;
+    waits = scratch.words(handles);
   }
 
   /** Checks one enqueue, and returns its raw event, which is held until this closes. */
@@ -131,28 +145,11 @@ final class Command extends Call {
     return step(enqueuePause(), "a marker");
   }
 
-  /** Intel's CPU runtime uses a freed marker or barrier if several of its events fail. */
-  private boolean endangersMarker() {
-    return waitCount > 0 && owner.context.isIntelCpu;
-  }
-
-  /** Ends a command that all later ones wait for. */
-  CLEvent barrier() {
-    if (!endangersMarker()) {
-      return event(
-          OpenCL.clEnqueueBarrierWithWaitList(queue, waitCount, waits, eventOut), "the barrier");
-    }
-    RawEvent pause = pause();
-    Errors.check(OpenCL.clEnqueueBarrierWithWaitList(queue, 0, 0, 0), "the barrier");
-    return event(pause, pause, pause);
-  }
-
   int enqueuePause() {
-    // Out of order, a marker may wait for every earlier command, and so for a user event that is
-    // set later.
-    if (!owner.isOutOfOrder() && !endangersMarker()) {
+    if (!owner.isOutOfOrder()) {
       return OpenCL.clEnqueueMarkerWithWaitList(queue, waitCount, waits, eventOut);
     }
+    // Here a marker may wait for every earlier command, and so for a user event that is set later.
     return OpenCL.clEnqueueFillBuffer(
         queue, owner.state.spareByte(), scratch.word(0), 1, 0, 1, waitCount, waits, eventOut);
   }
@@ -166,7 +163,9 @@ final class Command extends Call {
     Runnable giveUp = () -> whenDone(trigger, status -> last.run());
     // The driver's queue keeps its context alive, even if ours has been closed.
     Gates.Gate gate = Errors.undoing(giveUp, () -> gates.create(owner.context.address, this));
-    waitOnly(trigger, adopt(gate.event.hold(), null));
+    RawEvent opened = adopt(gate.event.hold(), null);
+    // See relay: the two would fail together.
+    waitOnly(owner.context.isIntelCpu ? new RawEvent[] {opened} : new RawEvent[] {trigger, opened});
     RawEvent step =
         Errors.undoing(
             () -> {

@@ -202,7 +202,7 @@ final class Transfer {
     Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);
     try {
       RawEvent first = enqueueOn(c, read, staging, "the copy");
-      c.waitOnly(c.relayed(first));
+      c.waitAfter(first);
       RawEvent last = enqueueOn(c, write, staging, "the copy");
       return c.event(last, first, last);
     } finally {

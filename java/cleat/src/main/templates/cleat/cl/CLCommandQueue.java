@@ -367,7 +367,9 @@ public final class CLCommandQueue extends CLResource {
   /** As {@link #enqueueMarker}, and all later commands wait for it. */
   public CLEvent enqueueBarrier(CLWaitable... after) {
     try (Command c = new Command(this, after)) {
-      return c.barrier();
+      return c.event(
+          OpenCL.clEnqueueBarrierWithWaitList(c.queue, c.waitCount, c.waits, c.eventOut),
+          "the barrier");
     }
   }
 
