@@ -1,4 +1,4 @@
-# What differs by operating system, for every target of the project.
+# What differs by operating system and processor, for every target of the project.
 if(WIN32)
   if(NOT MINGW OR NOT CMAKE_C_COMPILER_ID MATCHES Clang)
     # GCC does not align the stack for AVX there.
@@ -16,4 +16,9 @@ elseif(APPLE)
   add_compile_definitions(st_atim=st_atimespec st_mtim=st_mtimespec)
   # CMake asks the Mac that it runs on whether there is @rpath. A cross build would record its own folder instead.
   set(CMAKE_SHARED_LIBRARY_RUNTIME_C_FLAG -Wl,-rpath,)
+endif()
+
+if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86")
+  # The x87 unit would round otherwise than Java and every device, and change the bits of some NaNs.
+  add_compile_options(-msse2 -mfpmath=sse)
 endif()

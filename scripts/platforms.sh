@@ -9,8 +9,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 
 # Those of the jar.
 # shellcheck disable=SC2034
-PLATFORMS=(linux-x86_64 linux-musl-x86_64 linux-aarch64 windows-x86_64 macos-x86_64 macos-aarch64)
+PLATFORMS=(linux-x86_64 linux-musl-x86_64 linux-aarch64 linux-arm linux-i386 windows-x86_64 macos-x86_64 macos-aarch64)
 
+JAVA_PACKAGES=(libc6 libgcc-s1 libstdc++6 zlib1g openjdk-17-jre-headless)
 ZIG_VERSION=0.14.1
 MUSL=/lib/ld-musl-x86_64.so.1
 
@@ -29,14 +30,14 @@ find_zig() {
 
 # configure_platform PLATFORM [CMAKE OPTION]...
 configure_platform() {
-    local toolchain=$ROOT/cmake/toolchains/$1.cmake zig has_java=ON
+    local toolchain=$ROOT/cmake/toolchains/$1.cmake zig
     [[ -f $toolchain ]] || fail "there is no platform \"$1\"; see cmake/toolchains"
-    [[ $1 != linux-arm ]] || has_java=OFF
+    [[ $1 != linux-arm ]] || need gcc-arm-linux-gnueabihf has arm-linux-gnueabihf-gcc
     set_up c java
     zig=$(find_zig)
     # zig has a cache of its own.
     configure "$BUILD/cross/$1" --no-warn-unused-cli -DCMAKE_TOOLCHAIN_FILE="$toolchain" -DCLEAT_ZIG="$zig" \
-        -DCMAKE_C_COMPILER_LAUNCHER= -DCLEAT_BUILD_JNI=$has_java "${@:2}"
+        -DCMAKE_C_COMPILER_LAUNCHER= -DCLEAT_BUILD_JNI=ON "${@:2}"
 }
 
 # build_platform PLATFORM TARGET...
@@ -185,13 +186,19 @@ try_platform() {
         run_java_on_musl "$1"
         ;;
     linux-aarch64)
-        root=$(unpack_foreign arm64 libc6 libgcc-s1 libstdc++6 zlib1g openjdk-17-jre-headless)
+        root=$(unpack_foreign arm64 "${JAVA_PACKAGES[@]}")
         run_platform "$1" neon qemu-aarch64 -cpu cortex-a72 -L "$root"
         run_java "$1" qemu-aarch64 -cpu cortex-a72 -L "$root" "$root/usr/lib/jvm/java-17-openjdk-arm64/bin/java" -Xint
         ;;
     linux-arm)
-        need libc6-armhf-cross test -e /usr/arm-linux-gnueabihf/lib/libc.so.6
-        run_platform "$1" portable qemu-arm -L /usr/arm-linux-gnueabihf
+        root=$(unpack_foreign armhf "${JAVA_PACKAGES[@]}")
+        run_platform "$1" portable qemu-arm -L "$root"
+        run_java "$1" qemu-arm -L "$root" "$root/usr/lib/jvm/java-17-openjdk-armhf/bin/java" -Xint
+        ;;
+    linux-i386)
+        root=$(unpack_foreign i386 "${JAVA_PACKAGES[@]}")
+        run_platform "$1" portable qemu-i386 -L "$root"
+        run_java "$1" qemu-i386 -L "$root" "$root/usr/lib/jvm/java-17-openjdk-i386/bin/java" -Xint
         ;;
     windows-x86_64)
         need wine has wine

@@ -68,7 +68,7 @@ test_platforms() {
         skip "the other platforms, whose emulators are set up for Linux on x86-64"
         return
     fi
-    for platform in ${CLEAT_PLATFORMS:-${PLATFORMS[@]} linux-arm android-aarch64}; do try_platform "$platform"; done
+    for platform in ${CLEAT_PLATFORMS:-${PLATFORMS[@]} android-aarch64}; do try_platform "$platform"; done
 }
 
 # Of Maven's chatter, only the tests' counts.

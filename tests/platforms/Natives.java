@@ -6,14 +6,17 @@ import cleat.cl.Range;
 import cleat.mem.IntArray;
 import cleat.text.Codec;
 import cleat.text.MatchMode;
+import cleat.text.PackedFile;
 import cleat.text.StringTable;
 import cleat.text.WordMatcher;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.Callable;
 
 /**
  * Uses each part of a platform's JNI glue, briefly enough for an emulator. Only with {@code
@@ -25,6 +28,9 @@ public final class Natives {
     allocate();
     sort(folder);
     matchAndPack(folder);
+    if ("32".equals(System.getProperty("sun.arch.data.model"))) {
+      refuseWideSizes(folder);
+    }
     if (Boolean.getBoolean("kernel")) {
       runKernel();
     }
@@ -71,6 +77,29 @@ public final class Natives {
     byte[] packed = Codec.pack(text);
     check(packed.length < text.length / 2, "text shrinks");
     check(Arrays.equals(Codec.unpack(packed), text), "text comes back");
+  }
+
+  /** Cut to 32 bits, each of these would be a small size, and succeed. */
+  private static void refuseWideSizes(Path folder) throws IOException {
+    long wide = (1L << 32) + 64;
+    Path file = folder.resolve("sparse");
+    try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
+      sparse.setLength(wide);
+    }
+    checkRefused(() -> IntArray.allocate(wide), "no memory holds");
+    checkRefused(() -> IntArray.map(file), "this JVM maps");
+    checkRefused(() -> PackedFile.open(file), "below 4 GiB");
+    checkRefused(() -> Codec.bound(wide), "out of range");
+    checkRefused(() -> Range.of(wide), "cannot have");
+    Files.delete(file);
+  }
+
+  private static void checkRefused(Callable<?> call, String words) {
+    try {
+      throw new AssertionError("not refused: " + call.call());
+    } catch (Exception e) {
+      check(e.getMessage().contains(words), e + " says \"" + words + "\"");
+    }
   }
 
   private static void runKernel() {

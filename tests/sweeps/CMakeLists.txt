@@ -12,8 +12,11 @@ cleat_test_run(sweep_faults COMMAND test_sweep_faults)
 cleat_test_run(sweep_poses COMMAND test_sweep_poses LABELS no-sanitizer)
 target_compile_definitions(test_sweep_faults PRIVATE HEADERS="${PROJECT_SOURCE_DIR}/include/cleat")
 
-cleat_test_program(sweep_limits limits_test.c)
-cleat_test_run(sweep_limits COMMAND test_sweep_limits LABELS no-sanitizer)
+# Its inputs are larger than 32 bits can address.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8)
+  cleat_test_program(sweep_limits limits_test.c)
+  cleat_test_run(sweep_limits COMMAND test_sweep_limits LABELS no-sanitizer)
+endif()
 
 # localedef ends with 1 for the categories that are left out. Without it, that one test says that it was skipped.
 find_program(CLEAT_LOCALEDEF localedef)

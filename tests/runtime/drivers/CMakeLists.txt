@@ -30,9 +30,10 @@ foreach(name diagnosis discovery dispatch signals)
 endforeach()
 target_sources(test_driver_signals PRIVATE dividing_kernel.c)
 
-# The same in a real JVM, where there is a JDK. A sanitizer's runtime cannot be loaded into one.
+# The same in a real JVM, where there is a JDK. A sanitizer's runtime cannot be loaded into one, and with
+# 32 bits PoCL does not mend a kernel's division by zero.
 find_package(Java 17 QUIET COMPONENTS Development)
-if(Java_FOUND AND NOT CLEAT_SANITIZE)
+if(Java_FOUND AND NOT CLEAT_SANITIZE AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_library(signals_in_jvm MODULE signals_in_jvm.c dividing_kernel.c)
   target_include_directories(signals_in_jvm SYSTEM PRIVATE ${CLEAT_OPENCL_INCLUDE})
   target_link_libraries(signals_in_jvm PRIVATE cleat)

@@ -68,10 +68,10 @@ TEST(segments_just_past_a_border_fit_the_lists) {
         batch test = make_batch(key_count, types[0], LENGTHS_TINY, length);
         test.segments = key_count / length;
         test.offset_type = CLEAT_U64;
+        uint64_t *offsets = realloc(test.offsets, (test.segments + 1) * sizeof *offsets);
         for (size_t i = 0; i <= test.segments; i++)
-            test.bounds[i] = i * length;
-        size_t bytes = (test.segments + 1) * sizeof(uint64_t);
-        test.offsets = memcpy(realloc(test.offsets, bytes), test.bounds, bytes);
+            offsets[i] = test.bounds[i] = i * length;
+        test.offsets = (void *)offsets;
         assert_int_equal(sort_in_buffers(&test), 0);
         assert_batch_sorted(&test);
         free_batch(&test);

@@ -87,12 +87,14 @@ TEST(bad_indices_are_refused_and_left_alone) {
         assert_refused(cleat_argsort(host, input, words, 4, CLEAT_U64, NO_INDICES[i], 0),
                        "and must be i32, u32, i64 or u64");
 
+#if SIZE_MAX > UINT32_MAX
     /* The greatest counts get as far as the next check. */
     size_t two_gibi = (size_t)1 << 31;
     assert_refused(cleat_argsort(host, NULL, words, two_gibi, CLEAT_U8, CLEAT_I32, 0), "keys is NULL");
     assert_refused(cleat_argsort(host, NULL, words, two_gibi + 1, CLEAT_U8, CLEAT_I32, 0), "64-bit");
     assert_refused(cleat_argsort(host, NULL, words, 2 * two_gibi, CLEAT_U8, CLEAT_U32, 0), "keys is NULL");
     assert_refused(cleat_argsort(host, NULL, words, 2 * two_gibi + 1, CLEAT_U8, CLEAT_U32, 0), "64-bit");
+#endif
     assert_memory_equal(words, input, sizeof words);
 }
 

@@ -23,9 +23,10 @@ void trial_expect_anew(trial *changed) {
     size_t *order = stable_order(changed->keys.input, changed->count, changed->type, changed->flags);
     for (size_t i = 0; i < changed->count; i++) {
         size_t key = changed->is_argsort ? i : order[i];
+        uint64_t index = order[i];
         const void *value = changed->values.input + order[i] * value_bytes;
         memcpy(changed->keys.expected + i * key_bytes, changed->keys.input + key * key_bytes, key_bytes);
-        memcpy(changed->values.expected + i * value_bytes, changed->is_argsort ? &order[i] : value, value_bytes);
+        memcpy(changed->values.expected + i * value_bytes, changed->is_argsort ? &index : value, value_bytes);
     }
     free(order);
     restore_input(changed);

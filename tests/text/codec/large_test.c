@@ -59,6 +59,8 @@ TEST(windows_plan_alike_in_a_stream_and_ranges_reach_past_4_gib) {
     assert_same(streamed, packed);
     assert_int_equal(info_of(packed).dictionaries, 2);
 
+    if (SIZE_MAX == UINT32_MAX)
+        skip();
     size_t copies = 1000;
     cleat_packed_file *file;
     assert_ok(

@@ -43,7 +43,7 @@ METHOD(void, freeDictionary, jlong dictionary) {
 /* ---- Arrays ---- */
 
 METHOD(jlong, bound, jlong dictionary, jint flags, jlong bytes) {
-    return (jlong)cleat_pack_bound(glue_pointer(dictionary), (unsigned)flags, (size_t)bytes);
+    return (jlong)cleat_pack_bound(glue_pointer(dictionary), (unsigned)flags, glue_size(bytes));
 }
 
 static int write_memory(void *memory, size_t offset, const void *from, size_t bytes) {

@@ -23,10 +23,10 @@ NATIVE(jbyteArray, Engine_nativeName, jlong engine) {
 NATIVE(jlong, Engine_nativeLimit, jlong engine, jint limit) {
     size_t value = 0;
     glue_check(env, cleat_engine_get_limit(glue_pointer(engine), (cleat_limit)limit, &value));
-    return value > SIZE_MAX / 2 ? INT64_MAX : (jlong)value;
+    return value >= glue_size(INT64_MAX) ? INT64_MAX : (jlong)value;
 }
 
 NATIVE(void, Engine_nativeSetLimit, jlong engine, jint limit, jlong value) {
-    size_t capped = (uint64_t)value >= SIZE_MAX / 2 ? SIZE_MAX : (size_t)value;
+    size_t capped = value == INT64_MAX ? SIZE_MAX : glue_size(value);
     glue_check(env, cleat_engine_set_limit(glue_pointer(engine), (cleat_limit)limit, capped));
 }

@@ -99,10 +99,10 @@ enum { ALIGNMENT_BYTES = 128 };
 
 void *glue_allocate(jlong bytes) {
 #ifdef _WIN32
-    return _aligned_malloc(bytes ? (size_t)bytes : 1, ALIGNMENT_BYTES);
+    return _aligned_malloc(bytes ? glue_size(bytes) : 1, ALIGNMENT_BYTES);
 #else
     void *memory;
-    return posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? (size_t)bytes : 1) == 0 ? memory : NULL;
+    return posix_memalign(&memory, ALIGNMENT_BYTES, bytes ? glue_size(bytes) : 1) == 0 ? memory : NULL;
 #endif
 }
 

@@ -14,8 +14,6 @@
     JNIEXPORT result JNICALL Java_cleat_##method(JNIEnv *env __attribute__((unused)),                                  \
                                                  jclass owner __attribute__((unused)), __VA_ARGS__)
 
-_Static_assert(sizeof(size_t) == sizeof(jlong), "the Java binding takes a platform of 64 bits");
-
 extern JavaVM *glue_vm;
 
 static inline void *glue_pointer(jlong handle) {
@@ -24,6 +22,11 @@ static inline void *glue_pointer(jlong handle) {
 
 static inline jlong glue_handle(const void *pointer) {
     return (jlong)(uintptr_t)pointer;
+}
+
+/* For a size that Java has not checked against real memory: with 32 bits, too large a one must not become a small one. */
+static inline size_t glue_size(jlong size) {
+    return (size_t)size == (uint64_t)size ? (size_t)size : SIZE_MAX;
 }
 
 static inline unsigned glue_order(jboolean descending) {

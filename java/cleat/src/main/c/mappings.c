@@ -33,7 +33,7 @@ NATIVE(void, internal_Mappings_freeTiny, jlong address) {
 }
 
 NATIVE(jlong, internal_Mappings_map, jlong bytes, jboolean huge) {
-    void *memory = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, ANONYMOUS, -1, 0);
+    void *memory = mmap(NULL, glue_size(bytes), PROT_READ | PROT_WRITE, ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return -errno;
 #ifdef MADV_HUGEPAGE
@@ -94,7 +94,7 @@ NATIVE(jlong, internal_Mappings_mapFile, jbyteArray path, jlong bytes, jboolean 
 
     void *memory = NULL;
     if (!error) {
-        memory = mmap(NULL, (size_t)bytes, writable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_SHARED, file, 0);
+        memory = mmap(NULL, glue_size(bytes), writable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_SHARED, file, 0);
         error = memory == MAP_FAILED ? errno : 0;
     }
     if (file >= 0)

@@ -79,6 +79,8 @@ METHOD(jlong, nativeOpen, jlong path, jlong shared) {
         throw_for_errno(env, errno);
     else if (!S_ISREG(file.st_mode))
         glue_throw_io(env, "it is not a regular file");
+    else if (glue_size(file.st_size) == SIZE_MAX)
+        glue_throw_io(env, "a 32-bit JVM reads ranges only of a file below 4 GiB");
     return finish_opening(env, source, &(cleat_accessor){.context = source, .read = read_part}, (size_t)file.st_size,
                           shared);
 }

@@ -120,6 +120,8 @@ OPENCL_NATIVE(jlong, Callbacks_reserveTokens, jlong count) {
     jlong first_token = shared->next_token;
     shared->next_token += count;
     pthread_mutex_unlock(&shared->lock);
+    if (glue_size(first_token + count) == SIZE_MAX)
+        glue_throw(env, "java/lang/IllegalStateException", "too many class loaders have used cleat.cl in this JVM");
     return first_token;
 }
 

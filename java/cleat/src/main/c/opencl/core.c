@@ -45,7 +45,7 @@ OPENCL_NATIVE(jlong, Core_deviceLimit, jlong engine) {
 }
 
 OPENCL_NATIVE(void, Core_setDeviceLimit, jlong engine, jlong bytes) {
-    glue_check(env, cleat_engine_set_limit(glue_pointer(engine), CLEAT_LIMIT_DEVICE_BYTES, (size_t)bytes));
+    glue_check(env, cleat_engine_set_limit(glue_pointer(engine), CLEAT_LIMIT_DEVICE_BYTES, glue_size(bytes)));
 }
 
 OPENCL_NATIVE(void, Core_transfer, jlong engine, jlong queue, jlong buffer, jlong offset, jarray array, jint type,

@@ -21,14 +21,15 @@ OPENCL_NATIVE(jint, Shortcuts_setKernelArg, jlong kernel, jint index, jint bytes
 }
 
 OPENCL_NATIVE(jint, Shortcuts_enqueue1D, jlong queue, jlong kernel, jlong global, jlong local) {
-    size_t items = (size_t)global, group = (size_t)local;
+    size_t items = (size_t)global, group = glue_size(local);
     return glue_cl->clEnqueueNDRangeKernel(glue_pointer(queue), glue_pointer(kernel), 1, NULL, &items,
                                            group ? &group : NULL, 0, NULL, NULL);
 }
 
 OPENCL_NATIVE(jint, Shortcuts_enqueue, jlong queue, jlong kernel, jint dimensions, jlong x, jlong y, jlong z,
               jlong local_x, jlong local_y, jlong local_z) {
-    size_t items[] = {(size_t)x, (size_t)y, (size_t)z}, group[] = {(size_t)local_x, (size_t)local_y, (size_t)local_z};
+    size_t items[] = {(size_t)x, (size_t)y, (size_t)z};
+    size_t group[] = {glue_size(local_x), glue_size(local_y), glue_size(local_z)};
     return glue_cl->clEnqueueNDRangeKernel(glue_pointer(queue), glue_pointer(kernel), (cl_uint)dimensions, NULL, items,
                                            local_x ? group : NULL, 0, NULL, NULL);
 }
@@ -103,7 +104,10 @@ OPENCL_NATIVE(jlong, Shortcuts_call, jlong function, jlong arguments) {
     typedef intptr_t word;
     typedef word(CL_API_CALL * any)(word, word, word, word, word, word, word, word, word, word, word, word, word, word,
                                     word, word);
-    const word *a = glue_pointer(arguments);
-    return ((any)(uintptr_t)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
+    const jlong *given = glue_pointer(arguments);
+    word a[16];
+    for (int i = 0; i < 16; i++)
+        a[i] = (word)given[i];
+    return (jlong)(uintptr_t)((any)(uintptr_t)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
                                       a[13], a[14], a[15]);
 }

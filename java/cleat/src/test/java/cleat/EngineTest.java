@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import cleat.Engine.Limit;
 import cleat.cl.CLException;
+import cleat.internal.Platform;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ class EngineTest {
       assertThat(engine.limit(Limit.PINNED_BYTES)).isEqualTo(1L << 30);
       for (Limit limit : Limit.values()) {
         long initial = engine.limit(limit);
-        long value = limit == Limit.THREADS ? 3 : 5L << 32;
+        long value = limit == Limit.THREADS ? 3 : Platform.IS_32_BIT ? 3L << 30 : 5L << 32;
         engine.setLimit(limit, value);
         assertThat(engine.limit(limit)).isEqualTo(value);
         engine.setLimit(limit, 0);

@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.cl.Parameter.Kind;
+import cleat.internal.Platform;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
@@ -166,7 +167,7 @@ final class Arguments {
     } else if (value == CLKernel.NULL_POINTER) {
       slot.parameter.check(Kind.POINTER, value);
       if (apply) {
-        setBytes(index, slot, new byte[Long.BYTES]);
+        setBytes(index, slot, new byte[Platform.WORD_BYTES]);
       }
     } else {
       throw slot.parameter.refuse(value);
@@ -213,7 +214,7 @@ final class Arguments {
     int status =
         resource instanceof CLSharedMemory
             ? OpenCL.clSetKernelArgSVMPointer(kernel, index, resource.address)
-            : Shortcuts.setKernelArg(kernel, index, Long.BYTES, resource.address);
+            : Shortcuts.setKernelArg(kernel, index, Platform.WORD_BYTES, resource.address);
     record(slot, status, resource, 0);
   }
 
@@ -222,7 +223,7 @@ final class Arguments {
     try (Scratch scratch = Scratch.open()) {
       long pointers =
           scratch.words(memories.stream().mapToLong(memory -> memory.address).toArray());
-      long bytes = (long) memories.size() * Long.BYTES;
+      long bytes = (long) memories.size() * Platform.WORD_BYTES;
       Errors.check(
           OpenCL.clSetKernelExecInfo(kernel, 0x11B6, bytes, pointers), "declaring shared memory");
     }

@@ -21,7 +21,7 @@ public final class CLFunction {
 
   /**
    * Calls it with up to 16 integers, raw handles and addresses. For a function that returns a
-   * {@code cl_int}, cast the result to {@code int}.
+   * {@code cl_int}, cast the result to {@code int}. On a 32-bit JVM each is cut to 32 bits.
    */
   public long call(long... arguments) {
     if (arguments.length > Shortcuts.CALL_WORDS) {
@@ -29,7 +29,7 @@ public final class CLFunction {
           "a call takes at most " + Shortcuts.CALL_WORDS + " arguments, not " + arguments.length);
     }
     try (Scratch scratch = Scratch.open()) {
-      return Shortcuts.call(address, scratch.words(Arrays.copyOf(arguments, Shortcuts.CALL_WORDS)));
+      return Shortcuts.call(address, scratch.longs(Arrays.copyOf(arguments, Shortcuts.CALL_WORDS)));
     }
   }
 }

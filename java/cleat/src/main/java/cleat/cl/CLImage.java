@@ -34,7 +34,7 @@ public final class CLImage extends CLMemory {
           OpenCL.clGetSupportedImageFormats(context.address, access, type.code(), 0, 0, countOut),
           "listing formats");
       int count = call.scratch.getInt(countOut);
-      long codes = call.scratch.words(new long[count]);
+      long codes = call.scratch.longs(new long[count]);
       if (count > 0) {
         Errors.check(
             OpenCL.clGetSupportedImageFormats(

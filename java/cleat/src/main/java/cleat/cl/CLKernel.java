@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.cl.Parameter.Kind;
+import cleat.internal.Platform;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
 import java.util.List;
@@ -321,10 +322,10 @@ public final class CLKernel extends CLResource {
     try (Call call = new Call(this)) {
       long answer = call.scratch.word(0);
       long input = call.scratch.words(localSize);
-      long inputBytes = (long) localSize.length * Long.BYTES;
+      long inputBytes = (long) localSize.length * Platform.WORD_BYTES;
       Errors.check(
           OpenCL.clGetKernelSubGroupInfo(
-              address, call.use(device), param, inputBytes, input, Long.BYTES, answer, 0),
+              address, call.use(device), param, inputBytes, input, Platform.WORD_BYTES, answer, 0),
           "a query about sub-groups");
       return call.scratch.getLong(answer);
     }

@@ -1,9 +1,11 @@
 package cleat.cl;
 
 import cleat.internal.NativeLibrary;
+import cleat.internal.Platform;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,18 +60,16 @@ public final class CLPlatform extends CLObject {
     try (Scratch scratch = Scratch.open()) {
       long countOut = scratch.word(0);
       for (int capacity = LIKELY_HANDLES; ; capacity = scratch.getInt(countOut)) {
-        long handles = scratch.allocate((long) capacity * Long.BYTES);
+        long handles = scratch.allocate((long) capacity * Platform.WORD_BYTES);
         int status = listing.list(capacity, handles, countOut);
         if (status == Errors.DEVICE_NOT_FOUND || status == Errors.PLATFORM_NOT_FOUND) {
           return newArray.apply(0);
         }
         Errors.check(status, action);
         if (scratch.getInt(countOut) <= capacity) {
-          T[] all = newArray.apply(scratch.getInt(countOut));
-          for (int i = 0; i < all.length; i++) {
-            all[i] = wrap.apply(scratch.getLong(handles + (long) i * Long.BYTES));
-          }
-          return all;
+          return Arrays.stream(scratch.getWords(handles, scratch.getInt(countOut)))
+              .mapToObj(wrap)
+              .toArray(newArray);
         }
       }
     }

@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.internal.CStrings;
+import cleat.internal.Platform;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
@@ -147,7 +148,7 @@ public final class CLProgram extends CLResource {
               address,
               0,
               BINARIES,
-              (long) places.length * Long.BYTES,
+              (long) places.length * Platform.WORD_BYTES,
               call.scratch.words(places));
       Errors.check((int) Math.min(result, 0), "getting the binaries");
       List<byte[]> binaries = new ArrayList<>();

@@ -76,7 +76,7 @@ final class Contexts {
     try (Call call = new Call(platform)) {
       long ids = call.useAll(devices);
       long list =
-          Properties.put(
+          Properties.putWords(
               call,
               LongStream.concat(
                       LongStream.of(PLATFORM_PROPERTY, platform.address), LongStream.of(properties))

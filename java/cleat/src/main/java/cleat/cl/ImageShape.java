@@ -1,5 +1,7 @@
 package cleat.cl;
 
+import cleat.internal.Platform;
+import java.util.Arrays;
 import java.util.Objects;
 
 /**
@@ -101,8 +103,10 @@ public record ImageShape(Type type, Region extent) {
     long depth = type == Type.IMAGE_3D ? extent.depth() : 0;
     long count =
         type == Type.ARRAY_1D ? extent.height() : type == Type.ARRAY_2D ? extent.depth() : 0;
-    long description =
-        call.scratch.words(new long[] {0, extent.width(), height, depth, count, 0, 0, 0, buffer});
+    // Two numbers of 32 bits, which are 0, lie before the buffer.
+    long[] words = Arrays.copyOf(new long[] {0, extent.width(), height, depth, count}, 8 + Long.BYTES / Platform.WORD_BYTES);
+    words[words.length - 1] = buffer;
+    long description = call.scratch.words(words);
     call.scratch.putInt(description, type.code());
     return description;
   }

@@ -1,6 +1,7 @@
 package cleat.cl;
 
 import cleat.internal.CStrings;
+import cleat.internal.Platform;
 import cleat.internal.opencl.Retries;
 import cleat.internal.opencl.Scratch;
 import cleat.internal.opencl.Shortcuts;
@@ -62,8 +63,11 @@ final class Info {
   }
 
   static long[] words(byte[] bytes) {
-    long[] words = new long[bytes.length / Long.BYTES];
-    ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asLongBuffer().get(words);
+    ByteBuffer answer = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    long[] words = new long[bytes.length / Platform.WORD_BYTES];
+    for (int i = 0; i < words.length; i++) {
+      words[i] = Platform.IS_32_BIT ? Integer.toUnsignedLong(answer.getInt()) : answer.getLong();
+    }
     return words;
   }
 

@@ -1,9 +1,10 @@
 package cleat.cl;
 
+import cleat.internal.Platform;
 import cleat.internal.opencl.Callbacks;
-import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
+import cleat.internal.opencl.Scratch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +33,7 @@ record NativeKernel(Consumer<List<CLMapping>> body, List<CLBuffer> buffers)
             c.queue,
             Callbacks.NATIVE_KERNEL,
             block,
-            (long) words.length * Long.BYTES,
+            (long) words.length * Platform.WORD_BYTES,
             count,
             memory,
             c.scratch.words(places),
@@ -56,17 +57,17 @@ record NativeKernel(Consumer<List<CLMapping>> body, List<CLBuffer> buffers)
   }
 
   private static long place(long block, int buffer) {
-    return block + (1L + buffer) * Long.BYTES;
+    return block + (1L + buffer) * Platform.WORD_BYTES;
   }
 
   @Override
   public void fired(long block, long unused, long alsoUnused) {
     List<CLMapping> mappings = new ArrayList<>();
     List<CompletableFuture<Void>> left = new ArrayList<>();
-    try {
+    try (Scratch scratch = Scratch.open()) {
       for (int i = 0; i < buffers.size(); i++) {
         CompletableFuture<Void> lastAccess = new CompletableFuture<>();
-        mappings.add(CLMapping.lent(buffers.get(i), Memory.getLong(place(block, i)), lastAccess));
+        mappings.add(CLMapping.lent(buffers.get(i), scratch.getWord(place(block, i)), lastAccess));
         left.add(lastAccess);
       }
       body.accept(List.copyOf(mappings));

@@ -1,5 +1,6 @@
 package cleat.cl;
 
+import cleat.internal.Platform;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * launches nothing.
  */
 public final class Range {
-  static final long MAX_ITEMS = 1L << 62;
+  static final long MAX_ITEMS = 1L << (Platform.IS_32_BIT ? 32 : 62);
   private static final long[] NONE = {};
 
   final long[] global;

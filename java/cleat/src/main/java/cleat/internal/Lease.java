@@ -42,7 +42,7 @@ final class Lease {
 
   /** A range of shared pages holds its page tables, and its objects on the Java heap. */
   static long weigh(long bytes) {
-    return (4 << 10) + bytes / PAGE_TABLE_RATIO;
+    return (4 << 10) + bytes / PAGE_TABLE_RATIO + weighAddresses(bytes);
   }
 
   /**
@@ -50,7 +50,12 @@ final class Lease {
    * 8,192 of them wait, with 2 TiB between them.
    */
   static long weighMapping(long bytes) {
-    return (64 << 10) + bytes / 4096;
+    return (64 << 10) + bytes / 4096 + weighAddresses(bytes);
+  }
+
+  /** With 32 bits, addresses are as scarce as memory. */
+  static long weighAddresses(long bytes) {
+    return Platform.IS_32_BIT ? bytes : 0;
   }
 
   /** Every allocation calls this first. */

@@ -1,18 +1,15 @@
 package cleat.internal;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
 import java.net.URLConnection;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +29,7 @@ public final class NativeLibrary {
   private static final String OVERRIDE = "cleat.library.path";
   private static final String GLUE_NAME = "cleat_jni";
   private static final String GLUE = System.mapLibraryName(GLUE_NAME);
-  private static final String PLATFORM = platform();
+  private static final String PLATFORM = Platform.name();
   private static final boolean WINDOWS = PLATFORM.startsWith("windows");
   private static final String CORE =
       WINDOWS ? "cleat.dll" : PLATFORM.startsWith("macos") ? "libcleat.0.dylib" : "libcleat.so.0";
@@ -66,27 +63,6 @@ public final class NativeLibrary {
 
     /** The class's initializer does the work. */
     static void logOnce() {}
-  }
-
-  private static String platform() {
-    String system = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
-    String processor = System.getProperty("os.arch", "");
-    return (system.startsWith("mac") ? "macos" : system.startsWith("windows") ? "windows" : system)
-        + (system.equals("linux") && runsOnMusl() ? "-musl-" : "-")
-        + (processor.equals("amd64") ? "x86_64" : processor);
-  }
-
-  /**
-   * By what this process has loaded, since a system may hold both C libraries. Alpine's file is
-   * ld-musl-*; elsewhere that is a link to libc.so, a name that glibc's library never has.
-   */
-  private static boolean runsOnMusl() {
-    try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-      String loaded = new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1);
-      return loaded.contains("/ld-musl-") || loaded.contains("/libc.so\n");
-    } catch (IOException | SecurityException e) {
-      return false;
-    }
   }
 
   /** Windows does not look beside a library for what it needs, but takes what is loaded. */

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 
 /** Where off-heap memory comes from. */
 public final class Spans {
-  /** The addresses of a process on common hardware. */
-  private static final long MAX_BYTES = 1L << 47;
+  /** The addresses of a process on common hardware, or the largest object that C allows. */
+  private static final long MAX_BYTES = Platform.IS_32_BIT ? Integer.MAX_VALUE : 1L << 47;
 
   /** Up to this size a page each would be waste, and the Java objects weigh about as much. */
   private static final long MAX_TINY_BYTES = 1024;
@@ -122,12 +122,17 @@ public final class Spans {
     if (bytes == 0) {
       return new Span(new Region(tiny(0), 0, Region.Kind.ORDINARY, !writable));
     }
+    if (bytes > MAX_BYTES) {
+      throw new FileSystemException(
+          file.toString(), null, "it has " + bytes + " bytes, and this JVM maps " + MAX_BYTES);
+    }
     long address = Mappings.mapFile(name, bytes, writable);
     if (address < 0) {
       throw new FileSystemException(file.toString(), null, Mappings.problem(address));
     }
     // The system can drop a file's pages, so an open one counts only as a mapping.
-    Lease lease = leaseMapping(address, bytes, Slabs.MAX_RANGE_BYTES, writable);
+    long weight = Math.max(Slabs.MAX_RANGE_BYTES, Lease.weighAddresses(bytes));
+    Lease lease = leaseMapping(address, bytes, weight, writable);
     return new Span(new Region(lease, bytes, Region.Kind.FILE, !writable));
   }
 

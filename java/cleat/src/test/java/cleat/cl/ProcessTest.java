@@ -1,8 +1,10 @@
 package cleat.cl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import cleat.ChildJvm;
+import cleat.internal.Platform;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -59,6 +61,7 @@ final class ProcessTest {
   @ParameterizedTest
   @ValueSource(strings = {"G1", "Parallel", "Z"})
   void waitingReadsHoldUpNeitherTheCollectorNorTheExit(String collector) throws Exception {
+    assumeFalse(Platform.IS_32_BIT && collector.equals("Z"), "ZGC takes 64 bits");
     assertThat(child().option("-XX:+Use" + collector + "GC").run(Pending.class))
         .contains("collected");
   }

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import cleat.Cleat;
 import cleat.Engine;
+import cleat.internal.Platform;
 import cleat.internal.Span;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -195,6 +197,7 @@ class ArrayTest {
   /** Only the pages that are touched are real. */
   @Test
   void anArrayMayExceedFourGibibytes() {
+    assumeFalse(Platform.IS_32_BIT, "the JVM has 32 bits");
     long length = (1L << 32) + 100;
     try (ByteArray bytes = ByteArray.allocate(length)) {
       byte[] values = {1, 2, 3, 4};

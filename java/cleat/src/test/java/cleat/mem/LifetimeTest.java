@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import cleat.ChildJvm;
 import cleat.Cleat;
+import cleat.internal.Platform;
 import cleat.internal.Span;
 import java.io.IOException;
 import java.nio.LongBuffer;
@@ -145,9 +146,8 @@ class LifetimeTest {
   @Test
   void churningThroughMemoryStaysSmall() throws Exception {
     // With a heap this roomy, nothing but Cleat starts a collection.
-    String output =
-        new ChildJvm().without("-Xcheck:jni").option("-Xmx2g").option("-Xmn1g").run(Churn.class);
-    assertThat(output).contains("stayed small");
+    ChildJvm roomy = new ChildJvm().option("-Xmx1200m").option("-Xmn1g");
+    assertThat(roomy.without("-Xcheck:jni").run(Churn.class)).contains("stayed small");
   }
 
   static final class Churn {
@@ -156,7 +156,8 @@ class LifetimeTest {
       long before = status("VmRSS");
       churn(400, 256 << 20, 128 << 20, true); // 100 GiB
       churn(700, 1 << 20, 4096, true); // every page touched
-      churn(140_000, 1L << 30, 0, true); // more addresses and mappings than a process has
+      // More addresses than a process has, and with 64 bits more mappings.
+      churn(Platform.IS_32_BIT ? 50 : 140_000, Platform.IS_32_BIT ? 1L << 29 : 1L << 30, 0, true);
       churn(150_000, 8192, 8192, true);
       churn(100, 256 << 20, 64 << 20, false); // never closed
       long grown = status("VmHWM") - before;

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cleat.Cleat;
+import cleat.internal.Platform;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -72,6 +74,7 @@ class MappedFileTest {
   void aFileMayBeEmptyOrLargerThanABuffer(@TempDir Path folder) throws IOException {
     Path file = Files.createFile(folder.resolve("sparse"));
     assertThat(LongArray.map(file).toArray()).isEmpty();
+    assumeFalse(Platform.IS_32_BIT, "the JVM has 32 bits");
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
       sparse.seek(5L << 30);
       sparse.writeLong(-1);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import cleat.cl.Byte3;
 import cleat.cl.Double2;
 import cleat.cl.Float3;
+import cleat.internal.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,8 +98,9 @@ class StructTest {
 
   @Test
   void anArrayOfStructsMayBeHugeOrAFile(@TempDir Path folder) throws IOException {
-    try (StructArray<Everything> huge = StructArray.allocate(LAYOUT, 20_000_000)) {
-      for (int index : new int[] {(1 << 22) - 1, 1 << 22, 19_999_999}) {
+    int length = Platform.IS_32_BIT ? 4_200_000 : 20_000_000;
+    try (StructArray<Everything> huge = StructArray.allocate(LAYOUT, length)) {
+      for (int index : new int[] {(1 << 22) - 1, 1 << 22, length - 1}) {
         huge.set(index, sample(index));
         assertThat(huge.slice(index, index + 1).get(0).position().x()).isEqualTo((float) index);
       }

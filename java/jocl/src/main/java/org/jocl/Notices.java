@@ -55,7 +55,7 @@ final class Notices {
   static long callC(long function, long... arguments) {
     try (Scratch scratch = Scratch.open()) {
       return Shortcuts.call(
-          function, scratch.words(Arrays.copyOf(arguments, Shortcuts.CALL_WORDS)));
+          function, scratch.longs(Arrays.copyOf(arguments, Shortcuts.CALL_WORDS)));
     }
   }
 }

@@ -1,6 +1,7 @@
 package org.jocl;
 
 import cleat.internal.NativeLibrary;
+import cleat.internal.Platform;
 import org.jocl.CL.LogLevel;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ final class Reports {
 
   /** Without native code JOCL throws this error too, and programs catch it to do without OpenCL. */
   static void requireLibrary() {
+    if (Platform.IS_32_BIT) {
+      throw new UnsatisfiedLinkError("org.jocl takes a 64-bit JVM, as JOCL 2.0.6 does");
+    }
     try {
       NativeLibrary.require();
     } catch (cleat.cl.CLException missing) {

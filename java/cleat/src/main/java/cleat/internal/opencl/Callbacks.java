@@ -1,6 +1,7 @@
 package cleat.internal.opencl;
 
 import cleat.internal.NativeLibrary;
+import cleat.internal.Platform;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -36,8 +37,9 @@ public final class Callbacks {
     NativeLibrary.isAvailable();
   }
 
-  // Each class loader has a range of tokens, which tells its notices from those of others.
-  private static final long TOKENS = 1L << 40;
+  // Each class loader has a range of tokens, which tells its notices from those of others. A token
+  // is a pointer to the driver.
+  private static final long TOKENS = 1L << (Platform.IS_32_BIT ? 21 : 40);
   private static final long FIRST_TOKEN = reserveTokens(TOKENS);
 
   /** For clSetEventCallback: the event and its status. */
@@ -71,10 +73,16 @@ public final class Callbacks {
   /** Returns the token. Cancel it if the driver refuses the callback. */
   public static long register(Mode mode, Handler handler) {
     synchronized (ENTRIES) {
+      if (ENTRIES.size() >= TOKENS / 4) {
+        throw new IllegalStateException(ENTRIES.size() + " callbacks are pending already");
+      }
       startFetching();
-      lastToken = (lastToken + 2) % TOKENS;
       boolean awaited = mode == Mode.AWAITED || mode == Mode.AWAITED_REPEATED;
-      long token = (FIRST_TOKEN + lastToken) | (awaited ? AWAITED_BIT : 0);
+      long token;
+      do {
+        lastToken = (lastToken + 2) % TOKENS;
+        token = (FIRST_TOKEN + lastToken) | (awaited ? AWAITED_BIT : 0);
+      } while (ENTRIES.containsKey(token));
       ENTRIES.put(token, new Entry(mode, handler));
       return token;
     }

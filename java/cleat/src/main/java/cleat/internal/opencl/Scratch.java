@@ -1,6 +1,7 @@
 package cleat.internal.opencl;
 
 import cleat.internal.CStrings;
+import cleat.internal.Platform;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -114,7 +115,24 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
-  /** The address of a copy of one word. */
+  /** A word is a pointer or a {@code size_t}. */
+  public long getWord(long address) {
+    return Platform.IS_32_BIT ? Integer.toUnsignedLong(getInt(address)) : getLong(address);
+  }
+
+  /** A size that no word holds becomes the largest, so that a driver refuses it. */
+  public void putWord(long address, long value) {
+    if (Platform.IS_32_BIT) {
+      putInt(address, value >>> Integer.SIZE == 0 ? (int) value : -1);
+    } else {
+      putLong(address, value);
+    }
+  }
+
+  /**
+   * The address of a copy of one word, in 64 bits on any platform. So {@code word(0)} is room for
+   * any number that a driver returns, and {@link #getLong} reads it.
+   */
   public long word(long value) {
     long address = allocate(Long.BYTES);
     putLong(address, value);
@@ -123,18 +141,18 @@ public final class Scratch implements AutoCloseable {
 
   /** The address of a copy of three words, such as an origin or a region. */
   public long words(long x, long y, long z) {
-    long address = allocate(3 * Long.BYTES);
-    putLong(address, x);
-    putLong(address + Long.BYTES, y);
-    putLong(address + 2 * Long.BYTES, z);
+    long address = allocate(3L * Platform.WORD_BYTES);
+    putWord(address, x);
+    putWord(address + Platform.WORD_BYTES, y);
+    putWord(address + 2L * Platform.WORD_BYTES, z);
     return address;
   }
 
   /** The address of a copy; 0 for an empty array. */
   public long words(long[] values) {
-    long address = values.length == 0 ? 0 : allocate((long) values.length * Long.BYTES);
+    long address = values.length == 0 ? 0 : allocate((long) values.length * Platform.WORD_BYTES);
     for (int i = 0; i < values.length; i++) {
-      putLong(address + (long) i * Long.BYTES, values[i]);
+      putWord(address + (long) i * Platform.WORD_BYTES, values[i]);
     }
     return address;
   }
@@ -142,9 +160,18 @@ public final class Scratch implements AutoCloseable {
   public long[] getWords(long address, int count) {
     long[] values = new long[count];
     for (int i = 0; i < count; i++) {
-      values[i] = getLong(address + (long) i * Long.BYTES);
+      values[i] = getWord(address + (long) i * Platform.WORD_BYTES);
     }
     return values;
+  }
+
+  /** The address of a copy with 64 bits for each value. */
+  public long longs(long[] values) {
+    long address = allocate((long) values.length * Long.BYTES);
+    for (int i = 0; i < values.length; i++) {
+      putLong(address + (long) i * Long.BYTES, values[i]);
+    }
+    return address;
   }
 
   /** The address of a copy. */

@@ -26,7 +26,7 @@ public final class Shortcuts {
   /** What {@link #number} gives for a failure; {@link #info} then tells which, if any. */
   public static final long NO_NUMBER = Long.MIN_VALUE;
 
-  /** How many words {@link #call} reads. */
+  /** How many longs {@link #call} reads. */
   public static final int CALL_WORDS = 16;
 
   static {
@@ -57,10 +57,10 @@ public final class Shortcuts {
   public static native long info(
       int kind, long object, long detail, int param, long capacity, long value);
 
-  /** An answer of 4 or 8 bytes, unsigned. */
+  /** An answer of at most 4 or 8 bytes, unsigned. */
   public static native long number(int kind, long object, long detail, int param, int bytes);
 
-  /** Calls a C function of integers and pointers, with the words at {@code arguments}. */
+  /** Calls a C function of integers and pointers, with the longs at {@code arguments}. */
   public static native long call(long function, long arguments);
 
   /** "CL_OUT_OF_RESOURCES" for -5; empty for a code that has no name. */
