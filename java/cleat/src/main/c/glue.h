@@ -24,7 +24,8 @@ static inline jlong glue_handle(const void *pointer) {
     return (jlong)(uintptr_t)pointer;
 }
 
-/* For a size that Java has not checked against real memory: with 32 bits, too large a one must not become a small one. */
+/* For a size that Java has not checked against real memory: with 32 bits, too large a one must not become a small one.
+ */
 static inline size_t glue_size(jlong size) {
     return (size_t)size == (uint64_t)size ? (size_t)size : SIZE_MAX;
 }

@@ -108,6 +108,6 @@ OPENCL_NATIVE(jlong, Shortcuts_call, jlong function, jlong arguments) {
     word a[16];
     for (int i = 0; i < 16; i++)
         a[i] = (word)given[i];
-    return (jlong)(uintptr_t)((any)(uintptr_t)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
-                                      a[13], a[14], a[15]);
+    return (jlong)(uintptr_t)((any)(uintptr_t)function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
+                                                        a[10], a[11], a[12], a[13], a[14], a[15]);
 }
