@@ -13,6 +13,20 @@ import org.jocl.*;
 final class Programs {
   private Programs() {}
 
+  /** A build's callback, which may come after the call has returned. */
+  private static final class Heard implements BuildProgramFunction {
+    private final CompletableFuture<List<Object>> arguments = new CompletableFuture<>();
+
+    @Override
+    public void function(cl_program program, Object data) {
+      arguments.complete(Arrays.asList(program, data));
+    }
+
+    List<Object> await() {
+      return arguments.orTimeout(1, TimeUnit.MINUTES).join();
+    }
+  }
+
   static void run(Session s) {
     sources(s);
     binaries(s);
@@ -32,11 +46,15 @@ final class Programs {
         "abc de");
 
     cl_program bad = s.source("kernel void k() { undeclared; }");
+    Heard failure = new Heard();
     try {
-      clBuildProgram(
-          bad, 0, null, null, (program, data) -> see("failed build's callback", data), "data");
+      // A driver that builds in the background has no failure to return yet.
+      clBuildProgram(bad, 0, null, null, failure, "data");
+      failure.await();
+      clBuildProgram(bad, 0, null, null, null, null);
       throw new AssertionError("the build did not fail");
     } catch (CLException e) {
+      see("failed build's callback", failure.await().get(1));
       String log =
           text(
               (n, to, got) ->
@@ -69,13 +87,9 @@ final class Programs {
     cl_program loaded =
         clCreateProgramWithBinary(s.context, 1, devices, size, binary, status, null);
     expect("binary status", status[0], CL_SUCCESS);
-    clBuildProgram(
-        loaded,
-        1,
-        devices,
-        null,
-        (program, data) -> expect("built", program.equals(data), true),
-        loaded);
+    Heard built = new Heard();
+    clBuildProgram(loaded, 1, devices, null, built, loaded);
+    expect("built", built.await().equals(List.of(loaded, loaded)), true);
     cl_mem data = s.upload(1, 2, 3, 4);
     s.scale(loaded, data, 3);
     expect("from a binary", s.download(data, 4), ints(3, 6, 9, 12));
@@ -86,27 +100,13 @@ final class Programs {
         s.source(
             "#include \"more.h\"\nkernel void scale(global int *data, int by) { data[get_global_id(0)] *= by + MORE; }");
     cl_program[] headers = {s.source("#define MORE (BASE + 1)")};
-    clCompileProgram(
-        main,
-        0,
-        null,
-        "-DBASE=4",
-        1,
-        headers,
-        new String[] {"more.h"},
-        (program, data) -> see("compiled", data),
-        1);
+    Heard compiled = new Heard();
+    clCompileProgram(main, 0, null, "-DBASE=4", 1, headers, new String[] {"more.h"}, compiled, 1);
+    see("compiled", compiled.await().get(1));
+    Heard joined = new Heard();
     cl_program linked =
-        clLinkProgram(
-            s.context,
-            0,
-            null,
-            null,
-            1,
-            new cl_program[] {main},
-            (program, data) -> see("linked", data),
-            2,
-            null);
+        clLinkProgram(s.context, 0, null, null, 1, new cl_program[] {main}, joined, 2, null);
+    see("linked", joined.await().get(1));
     cl_mem data = s.upload(1, 2, 3, 4);
     s.scale(linked, data, 5);
     expect("from a link", s.download(data, 4), ints(10, 20, 30, 40));

@@ -104,7 +104,10 @@ public record ImageShape(Type type, Region extent) {
     long count =
         type == Type.ARRAY_1D ? extent.height() : type == Type.ARRAY_2D ? extent.depth() : 0;
     // Two numbers of 32 bits, which are 0, lie before the buffer.
-    long[] words = Arrays.copyOf(new long[] {0, extent.width(), height, depth, count}, 8 + Long.BYTES / Platform.WORD_BYTES);
+    long[] words =
+        Arrays.copyOf(
+            new long[] {0, extent.width(), height, depth, count},
+            8 + Long.BYTES / Platform.WORD_BYTES);
     words[words.length - 1] = buffer;
     long description = call.scratch.words(words);
     call.scratch.putInt(description, type.code());

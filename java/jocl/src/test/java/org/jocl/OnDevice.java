@@ -34,7 +34,8 @@ abstract class OnDevice {
 
   /** Skips the rest of a test on Intel's CPU runtime. */
   void assumeNotIntel(String because) {
-    Assumptions.assumeFalse(Queries.isOfIntelCpu(s.queue.nativePointer), "Intel's CPU runtime " + because);
+    Assumptions.assumeFalse(
+        Queries.isOfIntelCpu(s.queue.nativePointer), "Intel's CPU runtime " + because);
   }
 
   int read(cl_mem from, long offset, long bytes, Pointer to) {

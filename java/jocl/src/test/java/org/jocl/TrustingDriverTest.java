@@ -183,7 +183,8 @@ class TrustingDriverTest extends OnDevice {
   void built_in_kernels_must_be_the_devices() {
     cl_device_id[] devices = {s.device};
     for (String names : List.of("absent", "pocl.add.i8;absent", ";", " ")) {
-      assertThatThrownBy(() -> clCreateProgramWithBuiltInKernels(s.context, 1, devices, names, null))
+      assertThatThrownBy(
+              () -> clCreateProgramWithBuiltInKernels(s.context, 1, devices, names, null))
           .hasMessageStartingWith("CL_INVALID_VALUE: \"" + names + "\" is not among the built-in");
     }
   }
