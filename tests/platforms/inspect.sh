@@ -22,7 +22,7 @@ OURS='cleat_.*|Java_cleat_.*|JNI_OnLoad'
 
 inspect_linux() {
     local file system='libc\.so'
-    [[ $PLATFORM == *musl* ]] || system='lib(c|m|dl|pthread)\.so\.[0-9]|ld-linux-.*'
+    [[ $PLATFORM == *musl* ]] || system='lib(c|m|dl|pthread)\.so\.[0-9]|ld-linux[-.].*'
     for file in libcleat.so.0 libcleat_jni.so; do
         llvm-objdump -p $file | sed -n 's/^ *NEEDED *//p' | only "libraries of $file" "libcleat\.so\.0|$system"
         llvm-nm -Dj --defined-only $file | only "exports of $file" "$OURS|_init|_fini"
