@@ -14,11 +14,20 @@ test_c() {
     run_ctest "$BUILD"
 }
 
-test_sanitizers() {
+# These take long under the sanitizers. The part "c" runs them without, and the part "long" with.
+LONG_RUNS='^(cli_(check|floats|pack_contents|sort_large|sort_text)|codec_(device_calls|packing)|host_sort_emulated'
+LONG_RUNS+='|match_limits|pool|sort_faults)$'
+
+# run_sanitized CTEST OPTION...
+run_sanitized() {
     # The vector code takes several times as long to instrument at -O3.
     configure "$BUILD/sanitize" -DCLEAT_BUILD_TESTS=ON -DCLEAT_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
-    run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer
+    run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer "$@"
 }
+
+test_sanitizers() { run_sanitized --exclude-regex "$LONG_RUNS"; }
+
+test_long() { run_sanitized --tests-regex "$LONG_RUNS"; }
 
 test_races() {
     local folder=$BUILD/races
@@ -175,7 +184,7 @@ test_spark() {
 
 ordinary=(c sanitizers races neon java examples consumers)
 (($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" sweeps uninitialised drivers spark platforms packages
+[[ $* != --all ]] || set -- "${ordinary[@]}" long sweeps uninitialised drivers spark platforms packages
 check_parts test "$@"
 need g++ has "${CXX:-c++}"
 set_up c java tests
