@@ -24,7 +24,7 @@ static inline __attribute__((always_inline)) void swap_bytes(char *a, char *b, s
 }
 
 /* Writes `count` integers of 4 or 8 `bytes`: `first`, `first` + `step`, ... */
-static inline void write_places(char *to, size_t bytes, size_t count, uint64_t first, int step) {
+static inline void write_places(char *to, size_t bytes, size_t count, uint64_t first, int64_t step) {
     if (bytes == sizeof(uint32_t))
         for (size_t i = 0; i < count; i++)
             memcpy(to + i * sizeof(uint32_t), &(uint32_t){(uint32_t)(first + i * step)}, sizeof(uint32_t));

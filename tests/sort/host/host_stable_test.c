@@ -82,8 +82,9 @@ static void check_argsort(const trial *run) {
         cleat_host_argsort(keys, indices, run->index_bytes, run->count, run->type, run->descending, isa, run->threads));
     assert_memory_equal(keys, input, run->count * cleat_type_size(run->type));
     for (size_t i = 0; i < run->count; i++) {
-        order[i] = run->index_bytes == 4 ? ((uint32_t *)indices)[i] : ((uint64_t *)indices)[i];
-        int step = order[i] >= run->count ? 1 : i ? compare_keys(run, order[i - 1], order[i]) : -1;
+        uint64_t index = run->index_bytes == 4 ? ((uint32_t *)indices)[i] : ((uint64_t *)indices)[i];
+        order[i] = (size_t)index;
+        int step = index >= run->count ? 1 : i ? compare_keys(run, order[i - 1], order[i]) : -1;
         if (step > 0 || (step == 0 && order[i - 1] >= order[i]))
             fail_msg("index %zu of %zu %s keys is wrong (descending %d, threads %u)", i, run->count,
                      cleat_type_name(run->type), run->descending, run->threads);
