@@ -3,6 +3,7 @@
 #define CLEAT_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* These are released with free. */
 void *cleat_allocate(size_t bytes);
@@ -14,5 +15,10 @@ char *cleat_copy_string(const char *text);
  * faults to fill, and goes back to the system when released. */
 void *cleat_allocate_bulk(size_t bytes);
 void cleat_free_bulk(void *memory, size_t bytes);
+
+/* What C aligns a number of this size to, and so all that a caller can be asked for: on 32-bit x86, at most 4. */
+static inline size_t cleat_alignment_of(size_t number_bytes) {
+    return number_bytes < _Alignof(uint64_t) ? number_bytes : _Alignof(uint64_t);
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "primitives/host/host_array.h"
 #include "primitives/host/pieces.h"
 
@@ -11,8 +12,9 @@
 static inline cleat_status check_array(const char *name, const void *array, size_t count, size_t element_bytes) {
     if (!array && count)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL", name);
-    if ((uintptr_t)array & (element_bytes - 1))
-        return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is not aligned to its elements' %zu bytes", name, element_bytes);
+    size_t alignment = cleat_alignment_of(element_bytes);
+    if ((uintptr_t)array & (alignment - 1))
+        return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is not aligned to its elements' %zu bytes", name, alignment);
     return CLEAT_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/accessor.h"
+#include "base/memory.h"
 #include "runtime/buffer.h"
 #include "runtime/driver.h"
 #include "runtime/engine.h"
@@ -15,8 +16,9 @@ cleat_status cleat_require_size(const char *name, size_t count, size_t item_byte
     return CLEAT_OK;
 }
 
-cleat_status cleat_require_memory(const char *name, const void *memory, size_t count, size_t alignment,
+cleat_status cleat_require_memory(const char *name, const void *memory, size_t count, size_t number_bytes,
                                   cleat_host_data *data) {
+    size_t alignment = cleat_alignment_of(number_bytes);
     if (count && !memory)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "%s is NULL, with a count of %zu", name, count);
     if (count && (uintptr_t)memory & (alignment - 1))

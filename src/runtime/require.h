@@ -23,8 +23,8 @@ typedef struct cleat_buffer_range {
 /* Refuses more than PTRDIFF_MAX bytes. */
 cleat_status cleat_require_size(const char *name, size_t count, size_t item_bytes);
 
-/* Refuses NULL and a misaligned address, unless `count` is 0. `data` may be NULL. */
-cleat_status cleat_require_memory(const char *name, const void *memory, size_t count, size_t alignment,
+/* Refuses NULL, and an address at which C would put no such number, unless `count` is 0. `data` may be NULL. */
+cleat_status cleat_require_memory(const char *name, const void *memory, size_t count, size_t number_bytes,
                                   cleat_host_data *data);
 
 /* Refuses an accessor that lacks a function. `write` is needed only if `written`. `data` may be NULL. */

@@ -3,6 +3,8 @@ cleat_test_run(platform_command COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/c
                ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command> "CLEAT_EMULATOR=${emulator}"
                            CLEAT_EXPECTED_ISA=${CLEAT_EXPECTED_ISA} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli)
 
+cleat_test(alignment alignment_test.c)
+
 # Its reference, the C library, is slow in an emulator.
 target_compile_definitions(test_cli_floats PRIVATE ROUNDS=10000)
 

@@ -9,7 +9,7 @@ add_compile_options("SHELL:-Xclang -O1")
 set(portable_runs
   accessor error array_portable scan host_sort_portable host_stable_portable segments_host sort_schedule string_table
   match_calls match_memory match_results match_saved codec_calls codec_dictionary codec_memory codec_packing
-  codec_samples codec_table cli_floats cli_scan platform_command)
+  codec_samples codec_table cli_floats cli_scan alignment platform_command)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   list(APPEND portable_runs array_avx2 host_sort_avx2 host_stable_avx2)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)

@@ -6,7 +6,7 @@
  *   FLOAT_KEY     for floats, the signed integer of their width
  *   PARTIAL       for integers, a type that holds the sum of BLOCK_ELEMENTS products, or else uint64_t */
 
-typedef LANE NAME(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(LANE)), may_alias));
+typedef LANE NAME(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(_Alignof(LANE)), may_alias));
 
 /* x is the element of `out`, y that of `in`, and s the scalar. Narrow integers widen to unsigned, which may wrap. */
 #define UPDATE_LOOP(name, expression)                                                                                  \

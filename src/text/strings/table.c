@@ -26,7 +26,7 @@ static cleat_status check_column(const cleat_string_column *column) {
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "bytes is NULL, with a byte_count of %zu", column->byte_count);
     if (!column->offsets && column->count)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "offsets is NULL, with a count of %zu", column->count);
-    if ((uintptr_t)column->offsets % width)
+    if ((uintptr_t)column->offsets % cleat_alignment_of(width))
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the offsets at %p are not aligned to their size", column->offsets);
     return CLEAT_OK;
 }

@@ -12,7 +12,7 @@ typedef key signed_vec;
 typedef ukey vec __attribute__((vector_size(LANES * sizeof(key))));
 typedef key signed_vec __attribute__((vector_size(LANES * sizeof(key))));
 #endif
-typedef vec __attribute__((aligned(sizeof(key)), may_alias)) unaligned_vec;
+typedef vec __attribute__((aligned(_Alignof(key)), may_alias)) unaligned_vec;
 
 INLINE vec load(const key *from) {
     return *(const unaligned_vec *)from;
