@@ -35,8 +35,9 @@ final class Events {
             calls.add(List.of(event.equals(marker), reached, status(event), name)),
         "marker");
     // Intel's CPU runtime answers nothing about a released event, even in its callback.
+    // Intel's GPUs are on platforms of other names.
     if (!text((n, to, got) -> clGetPlatformInfo(s.platform, CL_PLATFORM_NAME, n, to, got))
-        .startsWith("Intel")) {
+        .equals("Intel(R) OpenCL")) {
       clReleaseEvent(marker);
     }
     clSetUserEventStatus(gate, CL_COMPLETE);
