@@ -15,6 +15,23 @@ quietly() {
     exit 1
 }
 
+# side_by_side COMMAND... -- COMMAND... runs the two at once, for steps that each leave a core idle. Fails if either does.
+side_by_side() {
+    local words=() first second status=0
+    while [[ $1 != -- ]]; do
+        words+=("$1")
+        shift
+    done
+    # In the background they would ignore an interrupt.
+    (trap 'exit 130' INT && "${words[@]}") &
+    first=$!
+    (trap 'exit 130' INT && "${@:2}") &
+    second=$!
+    wait $first || status=$?
+    wait $second || status=$?
+    return $status
+}
+
 # configure FOLDER [CMAKE OPTION]...
 configure() {
     local strict=()

@@ -65,16 +65,24 @@ lint_python() {
     on_files '*.py' ':!tests' -- "$tools/bin/mypy" --strict --no-error-summary --cache-dir "$BUILD/cache/mypy"
 }
 
+run_parts() {
+    local part started
+    for part; do
+        started=$SECONDS
+        "lint_$part"
+        say "clean: $part, in $((SECONDS - started)) s"
+    done
+}
+
 fix=
 if [[ ${1-} == --fix ]]; then
     fix=yes
     shift
 fi
-(($#)) || set -- format layers shell python java tidy
 check_parts lint "$@"
 set_up c java linters
-for part; do
-    started=$SECONDS
-    "lint_$part"
-    say "clean: $part, in $((SECONDS - started)) s"
-done
+if (($#)); then
+    run_parts "$@"
+else
+    side_by_side run_parts java -- run_parts format layers shell python tidy
+fi

@@ -105,7 +105,9 @@ can_install() { has apt-get && { ((EUID == 0)) || has sudo; }; }
 apt_get() {
     local sudo=()
     ((EUID == 0)) || sudo=(sudo)
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" </dev/null >/dev/null
+    # Steps that run side by side take turns.
+    flock "$ROOT/dev" "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" \
+        </dev/null >/dev/null
 }
 
 update_package_lists() {

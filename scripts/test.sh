@@ -14,20 +14,16 @@ test_c() {
     run_ctest "$BUILD"
 }
 
-# These take long under the sanitizers. The part "c" runs them without, and the part "long" with.
-LONG_RUNS='^(cli_(check|floats|pack_contents|sort_large|sort_text)|codec_(device_calls|packing)|host_sort_emulated'
-LONG_RUNS+='|match_limits|pool|sort_faults)$'
-
 # run_sanitized CTEST OPTION...
 run_sanitized() {
     # The vector code takes several times as long to instrument at -O3.
     configure "$BUILD/sanitize" -DCLEAT_BUILD_TESTS=ON -DCLEAT_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1
-    run_ctest "$BUILD/sanitize" --label-exclude no-sanitizer "$@"
+    run_ctest "$BUILD/sanitize" "$@"
 }
 
-test_sanitizers() { run_sanitized --exclude-regex "$LONG_RUNS"; }
+test_sanitizers() { run_sanitized --label-exclude 'no-sanitizer|long'; }
 
-test_long() { run_sanitized --tests-regex "$LONG_RUNS"; }
+test_long() { run_sanitized --label-regex long; }
 
 test_races() {
     local folder=$BUILD/races
@@ -102,9 +98,11 @@ test_java() {
 # As a user would build them: against the public headers and the jar. Each checks its own result.
 test_examples() {
     local example program
-    build_jars demo
     # As in the other tests, PoCL's own cache serves: to fill ours it would compile each kernel twice.
     local -x CLEAT_CACHE_DIR=/dev/null/none
+    # This also builds what the others need.
+    "$ROOT/dev" demo
+    printf '%s\n' 30 -4 1200 7 | "$ROOT/dev" demo - | grep -F -- '-4, 7, 30, 1200'
     mkdir -p "$BUILD/examples"
     for example in "$ROOT"/examples/c/*.c; do
         program=$BUILD/examples/$(basename "$example" .c)
@@ -117,9 +115,6 @@ test_examples() {
         "$JAVA_HOME/bin/java" --module-path "$BUILD/jars/cleat.jar" --add-modules cleat --enable-native-access=cleat \
             "$example"
     done
-    cd "$ROOT"
-    ./dev demo
-    printf '%s\n' 30 -4 1200 7 | ./dev demo - | grep -F -- '-4, 7, 30, 1200'
 }
 
 # on_driver PACKAGE runs the tests of C and Java with that package of conda-forge's as the only driver.
@@ -182,15 +177,22 @@ test_spark() {
         grep -x "$(grep -ciwFf "$program.words" "$ROOT/LICENSE") lines hold a word"
 }
 
-ordinary=(c sanitizers races neon java examples consumers)
-(($#)) || set -- "${ordinary[@]}"
-[[ $* != --all ]] || set -- "${ordinary[@]}" long sweeps uninitialised drivers spark platforms packages
-check_parts test "$@"
+run_parts() {
+    local part started
+    for part; do
+        started=$SECONDS
+        say "testing: $part"
+        "test_$part"
+        say "passed: $part, in $((SECONDS - started)) s"
+    done
+}
+
+[[ $* == --all ]] || check_parts test "$@"
 need g++ has "${CXX:-c++}"
 set_up c java tests
-for part; do
-    started=$SECONDS
-    say "testing: $part"
-    "test_$part"
-    say "passed: $part, in $((SECONDS - started)) s"
-done
+if [[ $# == 0 || $* == --all ]]; then
+    run_parts c sanitizers java
+    side_by_side run_parts neon races -- run_parts examples consumers
+fi
+[[ $* != --all ]] || set -- long sweeps uninitialised drivers spark platforms packages
+run_parts "$@"

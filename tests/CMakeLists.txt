@@ -22,6 +22,7 @@ set(CLEAT_TEST_CACHE /dev/null/none CACHE PATH "The tests' program cache, for a 
 # cleat_test_run(NAME COMMAND word... [ENVIRONMENT NAME=value...] [LABELS label...]) registers one run.
 # A run that exits with 77 was skipped. The program cache is off unless a test names a folder: PoCL has a cache of its
 # own, and to hand out a binary for ours it compiles every kernel a second time.
+# A run labelled no-sanitizer is never instrumented; one labelled long is, but only by ./dev test long.
 function(cleat_test_run name)
   cmake_parse_arguments(PARSE_ARGV 1 run "" "" "COMMAND;ENVIRONMENT;LABELS")
   if(CMAKE_CROSSCOMPILING)

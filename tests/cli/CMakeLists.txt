@@ -35,3 +35,5 @@ foreach(part files contents large)
     ENVIRONMENT CLEAT_COMMAND=$<TARGET_FILE:cleat_command>)
 endforeach()
 set_property(TEST cli_pack_large APPEND PROPERTY LABELS no-sanitizer)
+
+set_property(TEST cli_check cli_floats cli_pack_contents cli_sort_large cli_sort_text APPEND PROPERTY LABELS long)

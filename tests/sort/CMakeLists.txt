@@ -5,6 +5,7 @@ add_subdirectory(stable)
 cleat_test(sort_front front_test.c)
 cleat_test(sort_schedule schedule_test.c)
 cleat_fake_gpu_test(sort_faults faults_test.c)
+set_property(TEST sort_faults APPEND PROPERTY LABELS long)
 cleat_fake_gpu_test(sort_pieces pieces_test.c)
 
 cleat_test(sort_buffer buffer_test.c)

@@ -9,6 +9,8 @@ foreach(name discovery faults poses)
   target_link_libraries(test_sweep_${name} PRIVATE operations)
 endforeach()
 cleat_test_run(sweep_faults COMMAND test_sweep_faults)
+# It takes the longest, so it starts first.
+set_property(TEST sweep_faults PROPERTY COST 60)
 cleat_test_run(sweep_poses COMMAND test_sweep_poses LABELS no-sanitizer)
 target_compile_definitions(test_sweep_faults PRIVATE HEADERS="${PROJECT_SOURCE_DIR}/include/cleat")
 

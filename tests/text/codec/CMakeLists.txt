@@ -7,6 +7,7 @@ foreach(name calls damage dictionary large memory packing samples table)
   cleat_test_run(codec_${name} COMMAND test_codec_${name} ENVIRONMENT CLEAT_DEVICE=host)
 endforeach()
 cleat_fail_allocations(test_codec_memory)
+set_property(TEST codec_packing APPEND PROPERTY LABELS long)
 set_property(TEST codec_large APPEND PROPERTY LABELS no-sanitizer)
 target_compile_definitions(test_codec_samples PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 

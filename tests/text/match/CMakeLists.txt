@@ -6,6 +6,7 @@ foreach(name calls limits memory results saved)
   target_link_libraries(test_match_${name} PRIVATE match_harness)
   cleat_test_run(match_${name} COMMAND test_match_${name} ENVIRONMENT CLEAT_DEVICE=host)
 endforeach()
+set_property(TEST match_limits APPEND PROPERTY LABELS long)
 
 target_compile_definitions(test_match_saved PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 target_include_directories(test_match_saved SYSTEM PRIVATE ${CLEAT_XXHASH_INCLUDE})

@@ -12,7 +12,7 @@ target_link_options(test_codec_device_damage PRIVATE LINKER:--wrap=unpack_by)
 
 # The first two share PoCL's compilations, and so do the next two.
 set(pieces "CLEAT_TUNING=codec.unpack_blocks=2 codec.pack_blocks=3 codec.relay_blocks=4")
-cleat_test_run(codec_device_calls COMMAND test_codec_device_calls ENVIRONMENT ${pieces})
+cleat_test_run(codec_device_calls COMMAND test_codec_device_calls ENVIRONMENT ${pieces} LABELS long)
 cleat_test_run(codec_device_damage COMMAND test_codec_device_damage ENVIRONMENT ${pieces} TEST_STRIDE=23
                LABELS no-sanitizer)
 cleat_test_run(codec_device_faults COMMAND test_codec_device_faults)
