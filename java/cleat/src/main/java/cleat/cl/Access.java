@@ -79,9 +79,7 @@ final class Access implements CLAccess.Provider {
     try (event;
         Command c = new Command(queue, Command.NO_WAITS)) {
       c.use(event);
-      if (!c.gates.hold(event.done, queue.state) && event.done.status() < 0) {
-        queue.state.noteFailure(event.done);
-      }
+      queue.state.follow(event.done);
     }
   }
 

@@ -180,12 +180,12 @@ final class Gates implements AutoCloseable {
   }
 
   /**
-   * Takes note of a command's event, between {@link #enter} and {@link #leave}. Returns false if
-   * there is no need, as nothing can cancel it any more.
+   * Takes note of a command's event, between {@link #enter} and {@link #leave}, unless nothing can
+   * cancel it any more.
    */
-  boolean hold(RawEvent event, @Nullable QueueState silent) {
+  void hold(RawEvent event, @Nullable QueueState silent) {
     if (!anyUnset()) {
-      return false;
+      return;
     }
     synchronized (this) {
       held.add(new Held(event.hold(), silent));
@@ -193,7 +193,6 @@ final class Gates implements AutoCloseable {
         sweep();
       }
     }
-    return true;
   }
 
   /** Brings {@link QueueState#tellFailure} up to date. */

@@ -3,6 +3,8 @@ package cleat.cl;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
 import cleat.internal.opencl.Scratch;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,9 @@ final class QueueState {
 
   /** The first of a command that has no event, until {@code finish} has told of it. */
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+
+  /** The events of Cleat's own jobs whose callers have none, oldest first. */
+  private final Queue<RawEvent> jobs = new ArrayDeque<>();
 
   private long side;
   private long spareByte;
@@ -46,8 +51,28 @@ final class QueueState {
     failure.compareAndSet(null, new Failure(message, Errors.FAILED_EVENT));
   }
 
+  /** Has a failure of this job noted, since a driver need tell of it through the event alone. */
+  synchronized void follow(RawEvent job) {
+    jobs.add(job.hold());
+    noteEndedJobs();
+  }
+
+  private synchronized void noteEndedJobs() {
+    for (RawEvent job; (job = jobs.peek()) != null; ) {
+      int status = job.status();
+      if (status > CLEvent.COMPLETE) {
+        return;
+      }
+      if (status < 0) {
+        noteFailure(job);
+      }
+      jobs.remove().release();
+    }
+  }
+
   /** Throws, once, what has been noted. */
   void tellFailure() {
+    noteEndedJobs();
     Failure first = failure.get() == null ? null : failure.getAndSet(null);
     if (first != null) {
       throw new CLException(first.message, first.status);
@@ -97,6 +122,8 @@ final class QueueState {
   }
 
   private synchronized void free() {
+    jobs.forEach(RawEvent::release);
+    jobs.clear();
     if (spareByte != 0) {
       OpenCL.clReleaseMemObject(spareByte);
     }
