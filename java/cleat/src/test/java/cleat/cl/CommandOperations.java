@@ -2,8 +2,6 @@ package cleat.cl;
 
 import static cleat.cl.Rig.*;
 
-import cleat.Engine;
-import cleat.KeyType;
 import cleat.cl.CLCommandQueue.Migration;
 import cleat.cl.CLCommandQueue.Option;
 import cleat.cl.CLMapping.Mode;
@@ -222,28 +220,6 @@ final class CommandOperations {
       FakeGpu.spare(r.queue::finish);
     }
     r.expectIn(buffer, new int[] {7});
-  }
-
-  /** With one key, the calls are nearly all Java's; those of a sort are swept in C. */
-  static void engines(Rig r) {
-    CLBuffer keys = r.filled(1);
-    try (Engine engine = Engine.wrap(r.queue)) {
-      await(engine.enqueueSort(keys, KeyType.I32));
-      try (CLUserEvent go = r.cl.createUserEvent();
-          CLEvent sorted = engine.enqueueSort(keys, KeyType.I32, go)) {
-        go.complete();
-        sorted.waitFor();
-      }
-    }
-    r.expectIn(keys, values(1));
-  }
-
-  static void sorts(Rig r) {
-    CLBuffer keys = r.given(() -> r.cl.upload(new int[] {3, 1, 2}));
-    try (Engine engine = Engine.wrap(r.queue)) {
-      await(engine.enqueueSort(keys, KeyType.I32));
-    }
-    r.expectIn(keys, values(3));
   }
 
   // Events

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cleat.ChildJvm;
+import cleat.Engine;
 import cleat.testing.FakeGpu;
 import cleat.testing.FaultSweep;
+import cleat.text.Packer;
+import cleat.text.WordMatcher;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
@@ -28,10 +31,10 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
  */
 final class SweepTest {
   private static final List<Class<?>> TABLES =
-      List.of(ObjectOperations.class, CommandOperations.class);
+      List.of(ObjectOperations.class, CommandOperations.class, JobOperations.class);
 
   /** These compile, or move megabytes. */
-  private static final String SLOW = "binaries|linking|sorts|large.*";
+  private static final String SLOW = "binaries|linking|job.*|large.*";
 
   /** Those that take another way on NVIDIA's driver. */
   private static final String GUARDED =
@@ -106,7 +109,7 @@ final class SweepTest {
     }
 
     private static List<Method> operations(String pattern) {
-      return Stream.of(ObjectOperations.class, CommandOperations.class)
+      return TABLES.stream()
           .flatMap(table -> Stream.of(table.getDeclaredMethods()))
           .filter(
               method ->
@@ -146,8 +149,11 @@ final class SweepTest {
     publicMethods(CLObject.class, CLMapping.class, CLEventList.class)
         .filter(method -> !Rig.isGetter(method))
         .forEach(method -> missing.add(nameOf(method)));
+    publicMethods(Engine.class, WordMatcher.class, Packer.class)
+        .filter(method -> List.of(method.getParameterTypes()).contains(CLBuffer.class))
+        .forEach(method -> missing.add(nameOf(method)));
     for (var call :
-        Pattern.compile("Method (cleat/cl/\\w+)\\.(\\w+):")
+        Pattern.compile("Method (cleat/[\\w/]+)\\.(\\w+):")
             .matcher(code.toString())
             .results()
             .toList()) {
