@@ -101,8 +101,9 @@ test_examples() {
     # As in the other tests, PoCL's own cache serves: to fill ours it would compile each kernel twice.
     local -x CLEAT_CACHE_DIR=/dev/null/none
     # This also builds what the others need.
-    "$ROOT/dev" demo
-    printf '%s\n' 30 -4 1200 7 | "$ROOT/dev" demo - | grep -F -- '-4, 7, 30, 1200'
+    cd "$ROOT"
+    ./dev demo
+    printf '%s\n' 30 -4 1200 7 | ./dev demo - | grep -F -- '-4, 7, 30, 1200'
     mkdir -p "$BUILD/examples"
     for example in "$ROOT"/examples/c/*.c; do
         program=$BUILD/examples/$(basename "$example" .c)
