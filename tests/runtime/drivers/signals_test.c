@@ -47,6 +47,13 @@ static void require_trapping_division(void) {
 #endif
 }
 
+/* PoCL has no handler for it on 32-bit x86. */
+static void require_kernels_to_survive_division(void) {
+#ifdef __i386__
+    skip();
+#endif
+}
+
 __attribute__((no_sanitize("integer-divide-by-zero"))) static void divide_by_zero(void) {
     received[0] = 7 / received[0]; /* there is no signal 0 */
 }
@@ -59,6 +66,7 @@ TEST(pocl_leaves_the_programs_handlers_in_place) {
     cl_device_id device = load_pocl();
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         assert_program_receives(numbers[i]);
+    require_kernels_to_survive_division();
     assert_true(kernel_survives_division_by_zero(device));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         assert_program_receives(numbers[i]);
@@ -66,6 +74,7 @@ TEST(pocl_leaves_the_programs_handlers_in_place) {
 
 TEST(each_division_by_zero_goes_to_its_owner) {
     require_trapping_division();
+    require_kernels_to_survive_division();
     handle(SIGFPE, count_and_recover);
     cl_device_id device = load_pocl();
     for (volatile int round = 0; round < 2; round++) {
