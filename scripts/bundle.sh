@@ -17,7 +17,7 @@ pack_runtime() {
     local home
     home=$(jdk_25) || fail "the bundle needs JDK 25; JAVA25_HOME can name one"
     rm -rf "$STAGE/build/java"
-    quietly "$home/bin/jlink" --add-modules java.base,java.management,java.logging,jdk.unsupported \
+    quietly "$home/bin/jlink" --add-modules java.base,java.management,java.logging,jdk.unsupported,jdk.zipfs \
         --strip-debug --no-header-files --no-man-pages --output "$STAGE/build/java"
     pack runtime "$STAGE" build/java
 }
