@@ -72,6 +72,10 @@ public final class CLDevice extends CLObject {
     return parent == 0 ? root(handle) : part(Adoption.retain(handle, OpenCL::clRetainDevice));
   }
 
+  boolean isPart() {
+    return !ROOTS.containsKey(address);
+  }
+
   /** The platform that drives it. */
   public CLPlatform platform() {
     return CLPlatform.adopt(infoLong(0x1031));

@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.Core;
 import cleat.internal.opencl.OpenCL;
+import cleat.internal.opencl.SubDevices;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,9 @@ final class ContextState {
       CLDevice device = CLDevice.adopt(id);
       device.acquire();
       devices.add(device);
+      if (device.isPart() && device.platform().isPocl()) {
+        Errors.check(SubDevices.keepFor(context, id), "keeping a sub-device");
+      }
     }
     return List.copyOf(devices);
   }

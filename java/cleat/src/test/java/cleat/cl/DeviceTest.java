@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import cleat.Engine;
+import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Scratch;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -71,6 +72,22 @@ final class DeviceTest extends OnDevice {
     assertRefused(IllegalStateException.class, "sub-device is closed", part::name);
     assertRefused(
         IllegalArgumentException.class, "compute units", () -> cl.device().splitEqually(0));
+  }
+
+  @Test
+  void aSubDeviceLastsWhileTheDriverHasAQueueOnIt() throws InterruptedException {
+    assumeTrue(cl.isPocl && cl.device().maxSubDevices() > 1, "PoCL's sub-devices");
+    int references = 0x1047;
+    try (CLDevice part = cl.device().splitByCounts(1)[0]) {
+      long lingering;
+      try (CLContext small = CLContext.create(part)) {
+        lingering = small.createQueue().handle();
+        assertThat(OpenCL.clRetainCommandQueue(lingering)).isZero();
+      }
+      assertThat(part.infoInt(references)).isGreaterThan(1);
+      assertThat(OpenCL.clReleaseCommandQueue(lingering)).isZero();
+      collectUntil(() -> part.infoInt(references) == 1);
+    }
   }
 
   @Test

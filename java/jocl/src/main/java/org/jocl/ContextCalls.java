@@ -8,8 +8,10 @@ import cleat.internal.opencl.Callbacks.Mode;
 import cleat.internal.opencl.Memory;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import cleat.internal.opencl.SubDevices;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Contexts. */
 final class ContextCalls {
@@ -26,12 +28,24 @@ final class ContextCalls {
     long words =
         checked(call, properties, list == 0 || num_devices == 0 ? 0 : call.getWord(list, 0));
     long callback = pfn_notify == null ? 0 : Callbacks.CONTEXT_ERROR;
-    return create(
-        call,
-        pfn_notify,
-        user_data,
-        token ->
-            OpenCL.clCreateContext(words, num_devices, list, callback, token, call.statusOut()));
+    long[] parts =
+        IntStream.range(0, list == 0 ? 0 : num_devices)
+            .mapToLong(i -> call.getWord(list, i))
+            .filter(Queries::isSubDeviceOfPocl)
+            .toArray();
+    cl_context context =
+        create(
+            call,
+            pfn_notify,
+            user_data,
+            token ->
+                OpenCL.clCreateContext(
+                    words, num_devices, list, callback, token, call.statusOut()));
+    for (long part : parts) {
+      // Should this fail, the context is as good as JOCL's.
+      SubDevices.keepFor(context.nativePointer, part);
+    }
+    return context;
   }
 
   static cl_context clCreateContextFromType(

@@ -114,8 +114,18 @@ final class Queries {
   }
 
   static boolean isPocl(long context) {
-    return text(Shortcuts.PLATFORM, platform(context), 0, CL_PLATFORM_NAME)
+    return isPoclPlatform(platform(context));
+  }
+
+  private static boolean isPoclPlatform(long platform) {
+    return text(Shortcuts.PLATFORM, platform, 0, CL_PLATFORM_NAME)
         .equals("Portable Computing Language");
+  }
+
+  static boolean isSubDeviceOfPocl(long device) {
+    return device != 0
+        && isPoclPlatform(word(Shortcuts.DEVICE, device, CL_DEVICE_PLATFORM))
+        && word(Shortcuts.DEVICE, device, CL_DEVICE_PARENT_DEVICE) != 0;
   }
 
   static boolean isOfPocl(long queue) {

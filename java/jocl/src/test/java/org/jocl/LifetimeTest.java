@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.*;
 import static org.jocl.CL.*;
 import static programs.Session.*;
 
+import cleat.internal.opencl.Shortcuts;
 import java.lang.ref.*;
 import java.nio.*;
 import java.util.*;
 import java.util.concurrent.*;
+import java.util.function.IntSupplier;
 import java.util.stream.*;
 import org.junit.jupiter.api.*;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,6 +58,30 @@ class LifetimeTest extends OnDevice {
     release.run();
     assertFails(status, release);
     assertFails(status, use);
+  }
+
+  @Test
+  void a_sub_device_lasts_while_the_driver_has_a_queue_on_it() throws InterruptedException {
+    Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
+    cl_device_partition_property equally = new cl_device_partition_property();
+    equally.addProperty(CL_DEVICE_PARTITION_EQUALLY, 1);
+    int[] count = {0};
+    clCreateSubDevices(s.device, equally, 0, null, count);
+    cl_device_id[] parts = new cl_device_id[count[0]];
+    clCreateSubDevices(s.device, equally, parts.length, parts, null);
+    IntSupplier references =
+        () -> Queries.integer(Shortcuts.DEVICE, parts[0].nativePointer, CL_DEVICE_REFERENCE_COUNT);
+
+    cl_context context = clCreateContext(null, 1, parts, null, null, null);
+    cl_command_queue queue = clCreateCommandQueue(context, parts[0], 0, null);
+    clReleaseContext(context);
+    assertThat(references.getAsInt()).isGreaterThan(1);
+    clReleaseCommandQueue(queue);
+    for (int i = 0; i < 3000 && references.getAsInt() > 1; i++) {
+      Thread.sleep(10);
+    }
+    assertThat(references.getAsInt()).isOne();
+    Arrays.stream(parts).forEach(CL::clReleaseDevice);
   }
 
   @Test
