@@ -24,9 +24,10 @@ fi
 source "$CLEAT_BUNDLE/scripts/build.sh"
 export CMAKE_PREFIX_PATH=$BUILD/peers
 
-# junit MODULE [OPTION]...
+# junit MODULE [OPTION]... prints the report of a crash too, as the machine may be gone before anyone looks for a file.
 junit() {
     (cd "$ROOT/java/$1" && "$BUILD/java/bin/java" -ea -Xmx3g --enable-native-access=ALL-UNNAMED \
+        -XX:+ErrorFileToStderr -XX:ErrorLogTimeout=20 \
         -cp "target/test-classes:$BUILD/jars/*:$BUILD/test-jars/*" org.junit.platform.console.ConsoleLauncher execute \
         --disable-banner --disable-ansi-colors --details=summary "${@:2}")
 }

@@ -13,8 +13,8 @@ static cl_icd_dispatch behind;
 
 typedef struct note {
     struct note *next;
-    void *object;   /* a kernel, or the whole buffer */
-    cl_event event; /* a launch */
+    void *object;   /* a kernel, the whole buffer, or an address in shared memory */
+    cl_event event; /* a launch or a map */
     cl_mem part;
     cl_buffer_region range;
 } note;
@@ -22,7 +22,7 @@ typedef struct note {
 static pthread_mutex_t notes_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Youngest first. A kernel has a note for each reference beyond its first. */
-static note *references, *launches, *sub_buffers, *enqueues;
+static note *references, *launches, *sub_buffers, *enqueues, *shared_maps;
 
 static void require(bool met, const char *otherwise) {
     if (!met) {
@@ -142,6 +142,34 @@ static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_crea
     return made;
 }
 
+static cl_int map_shared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void *memory, size_t bytes,
+                         cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    cl_event event;
+    cl_int code = behind.clEnqueueSVMMap(queue, blocks, flags, memory, bytes, wait_count, waits, &event);
+    if (code != CL_SUCCESS)
+        return code;
+    add_note(&shared_maps, (note){.object = memory, .event = event});
+    if (done)
+        behind.clRetainEvent(*done = event);
+    return code;
+}
+
+/* It may take the record of the youngest map, and frees that when it runs: perhaps first, if the queues differ. */
+static cl_int unmap_shared(cl_command_queue queue, void *memory, cl_uint wait_count, const cl_event *waits,
+                           cl_event *done) {
+    cl_event mapped = take_note(&shared_maps, memory).event;
+    if (mapped) {
+        cl_int status;
+        cl_command_queue mapped_on;
+        behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+        behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_QUEUE, sizeof mapped_on, &mapped_on, NULL);
+        require(status <= CL_COMPLETE || mapped_on == queue, "an unmap may run before a map of its address");
+        if (status == CL_COMPLETE)
+            behind.clReleaseEvent(mapped);
+    }
+    return behind.clEnqueueSVMUnmap(queue, memory, wait_count, waits, done);
+}
+
 static cl_int platform_info(cl_platform_id platform, cl_platform_info what, size_t room, void *to, size_t *needed) {
     static const char VENDOR[] = "NVIDIA Corporation";
     return what == CL_PLATFORM_VENDOR ? answer(VENDOR, sizeof VENDOR, room, to, needed)
@@ -158,6 +186,8 @@ void install_nvidia(cl_icd_dispatch *table) {
     table->clReleaseKernel = release_kernel;
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueWriteBuffer = write_buffer;
+    table->clEnqueueSVMMap = map_shared;
+    table->clEnqueueSVMUnmap = unmap_shared;
     table->clCreateSubBuffer = create_sub_buffer;
     table->clSetMemObjectDestructorCallback = set_destructor;
 }

@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 
 /**
  * Shared virtual memory: bytes that have the same address on the host and on devices, so they can
@@ -177,11 +178,11 @@ public final class CLSharedMemory extends CLResource {
       if (size == 0) {
         return CLMapping.empty(c, mode);
       }
-      RawEvent mapped =
-          c.step(
+      IntSupplier map =
+          () ->
               OpenCL.clEnqueueSVMMap(
-                  c.queue, 0, mode.bits, start, size, c.waitCount, c.waits, c.eventOut),
-              "mapping");
+                  c.queue, 0, mode.bits, start, size, c.waitCount, c.waits, c.eventOut);
+      RawEvent mapped = context.pendingMaps.mapShared(c, start, map).event();
 
       Unmapper unmapper =
           new Unmapper(

@@ -3,12 +3,13 @@ package cleat.cl;
 import cleat.internal.opencl.RawEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
 /**
  * The map commands of a context that have not ended. PoCL tells mappings apart by address alone,
- * and an unmap frees the record of one even when it is cancelled. So none is enqueued while a map
- * of its address is pending. Mapping and unmapping hold this object's monitor.
+ * and an unmap frees the record of one even when it is cancelled. NVIDIA's driver may free the
+ * record of a map that has yet to run. So no unmap is enqueued while a map of its address is pending. Mapping and unmapping hold this object's monitor.
  */
 final class PendingMaps {
   /** What a map command gives. */
@@ -28,7 +29,15 @@ final class PendingMaps {
    * c}.
    */
   synchronized Mapped map(Command c, LongSupplier call) {
-    Mapped map = new Mapped(call.getAsLong(), c.step(c.status(), "mapping"));
+    return note(c, new Mapped(call.getAsLong(), c.step(c.status(), "mapping")));
+  }
+
+  /** Runs the driver's call for shared memory, which gives its status. */
+  synchronized Mapped mapShared(Command c, long address, IntSupplier call) {
+    return note(c, new Mapped(address, c.step(call.getAsInt(), "mapping")));
+  }
+
+  private Mapped note(Command c, Mapped map) {
     if (needed) {
       pending.add(map);
       c.whenDone(map.event, status -> remove(map));

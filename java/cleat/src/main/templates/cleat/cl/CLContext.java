@@ -55,7 +55,7 @@ public final class CLContext extends CLObject {
     keepsSubBuffers = isNvidia || platform.isPoclFrom(6);
     gates = new Gates(kernelLocks, platform);
     children.add(gates);
-    pendingMaps = new PendingMaps(gates, isPocl);
+    pendingMaps = new PendingMaps(gates, isPocl || isNvidia);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();
   }

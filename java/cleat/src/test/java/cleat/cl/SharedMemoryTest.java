@@ -3,6 +3,7 @@ package cleat.cl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import cleat.ChildJvm;
 import cleat.cl.CLCommandQueue.Migration;
 import cleat.cl.CLMapping.Mode;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,6 +41,46 @@ final class SharedMemoryTest extends OnDevice {
         IllegalArgumentException.class,
         "overlap",
         () -> first.enqueueCopyTo(queue, 0, first, 4, 8));
+  }
+
+  @Test
+  void aCancelledMapLeavesALaterOneOfItsAddressWhole() {
+    CLSharedMemory memory = allocate(4);
+    CLUserEvent never = cl.createUserEvent();
+    CLMapping cancelled = memory.enqueueMap(cl.createQueue(), 0, 4, Mode.READ, never);
+    never.fail();
+    cancelled.close();
+    try (CLMapping mapping = memory.map(queue, Mode.READ_WRITE)) {
+      mapping.putInt(0, 77);
+    }
+    int[] back = new int[1];
+    memory.read(queue, 0, HostData.of(back));
+    assertThat(back).containsExactly(77);
+  }
+
+  /** One mapping closes while another of its address has yet to be made. */
+  static final class MapsTwice {
+    public static void main(String[] args) {
+      try (CLContext cl = CLContext.create()) {
+        CLCommandQueue queue = cl.createQueue();
+        CLSharedMemory memory = cl.allocateShared(16, CLSharedMemory.Kind.COARSE);
+        memory.write(queue, 0, HostData.of(new int[] {77}));
+        CLMapping first = memory.map(queue, Mode.READ);
+        CLUserEvent go = cl.createUserEvent();
+        try (CLMapping second = memory.enqueueMap(cl.createQueue(), 0, 16, Mode.READ, go)) {
+          first.close();
+          queue.finish();
+          go.complete();
+          System.out.println("read " + second.getInt(0));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aMappingMayCloseWhileAnotherOfItsAddressWaits() throws Exception {
+    ChildJvm jvm = cl.isPocl ? PosingDriverTest.posingAsNvidia() : new ChildJvm();
+    assertThat(jvm.environment("MALLOC_PERTURB_", "165").run(MapsTwice.class)).contains("read 77");
   }
 
   @Test
