@@ -81,7 +81,7 @@ final class Command extends Call {
   }
 
   /** As {@link #waitOnly}, and the next step is cancelled if one of them fails. */
-  void waitAfter(RawEvent... events) {
+  private void waitAfter(RawEvent... events) {
     if (gates.mayLoseFailure() && events.length > 0) {
       waitOnly(relay(events));
     } else {

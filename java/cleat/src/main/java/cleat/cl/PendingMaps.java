@@ -9,7 +9,8 @@ import java.util.function.LongSupplier;
 /**
  * The map commands of a context that have not ended. PoCL tells mappings apart by address alone,
  * and an unmap frees the record of one even when it is cancelled. NVIDIA's driver may free the
- * record of a map that has yet to run. So no unmap is enqueued while a map of its address is pending. Mapping and unmapping hold this object's monitor.
+ * record of a map that has yet to run. So no unmap is enqueued while a map of its address is
+ * pending. Mapping and unmapping hold this object's monitor.
  */
 final class PendingMaps {
   /** What a map command gives. */

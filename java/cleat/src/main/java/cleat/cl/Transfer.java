@@ -197,13 +197,16 @@ final class Transfer {
     return c.event(done, read, read);
   }
 
-  /** Ends a command that copies on the device by way of the host, with a read and a write. */
+  /**
+   * Ends a command that copies on the device by way of the host, with a read and a write. The host
+   * holds the write back, or a driver might fetch its bytes before the read has stored them.
+   */
   static CLEvent relay(Command c, long bytes, Step read, Step write) {
     Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);
     try {
       RawEvent first = enqueueOn(c, read, staging, "the copy");
-      c.waitAfter(first);
-      RawEvent last = enqueueOn(c, write, staging, "the copy");
+      RawEvent last =
+          c.thenOnHost(first, () -> {}, () -> {}, () -> enqueueOn(c, write, staging, "the copy"));
       return c.event(last, first, last);
     } finally {
       staging.close();

@@ -182,6 +182,43 @@ final class TransferTest extends OnDevice {
   }
 
   @Test
+  void aWriteSendsWhatAnEarlierReadPutInDirectMemory() {
+    CLKernel add = kernel("add");
+    CLBuffer from = cl.upload(new int[1 << 18]);
+    CLBuffer to = cl.upload(new int[1]);
+    IntBuffer direct = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).asIntBuffer();
+    for (int round = 1; round <= 200; round++) {
+      queue.launch(add, Range.of(1 << 18), from, 1);
+      queue.enqueueRead(from, direct).close();
+      queue.enqueueWrite(to, direct).close();
+      assertThat(ints(to)).containsExactly(round);
+    }
+  }
+
+  @Test
+  void theWriteOfARelayWaitsForTheHostToSeeItsReadEnd() {
+    CLBuffer from = cl.upload(new int[] {4, 5});
+    CLBuffer to = cl.upload(new int[2]);
+    List<CLEvent> awaited = new ArrayList<>();
+    Transfer.Step write =
+        (c, host) -> {
+          for (long event : c.scratch.getWords(c.waits, c.waitCount)) {
+            awaited.add(cl.adoptEvent(event));
+          }
+          return BufferCommands.step(to.handle(), 0, 8, true).enqueue(c, host);
+        };
+    CLEvent copied;
+    try (Command c = new Command(queue, Command.NO_WAITS)) {
+      copied = Transfer.relay(c, 8, BufferCommands.step(from.handle(), 0, 8, false), write);
+    }
+    copied.waitFor();
+    assertThat(ints(to)).containsExactly(4, 5);
+    int commandType = 0x11D1;
+    int userCommand = 0x1204;
+    assertThat(awaited).anyMatch(event -> event.infoInt(commandType) == userCommand);
+  }
+
+  @Test
   void aWriteBehindAUserEventSendsWhatTheArrayHoldsWhenThatIsSet() {
     int[] late = new int[2];
     CLBuffer buffer = cl.createBuffer(8);
