@@ -30,7 +30,8 @@ TEST(bad_arguments_are_refused_by_name) {
     assert_fails(cleat_sort(NULL, keys, 3, (cleat_type)99, 0), CLEAT_ERROR_ARGUMENT, "99 is not a cleat_type");
     assert_fails(cleat_sort(NULL, keys, 3, CLEAT_I64, 6), CLEAT_ERROR_ARGUMENT, "flags 0x6");
     assert_fails(cleat_sort(NULL, keys, SIZE_MAX / 4, CLEAT_I64, 0), CLEAT_ERROR_ARGUMENT, "more than memory");
-    assert_fails(cleat_sort(NULL, (char *)keys + 2, 2, CLEAT_I64, 0), CLEAT_ERROR_ARGUMENT, "not aligned");
+    assert_fails(cleat_sort(NULL, (char *)keys + _Alignof(int64_t) / 2, 2, CLEAT_I64, 0), CLEAT_ERROR_ARGUMENT,
+                 "not aligned");
     assert_fails(cleat_sort_accessor(NULL, NULL, 3, CLEAT_I64, 0), CLEAT_ERROR_ARGUMENT, "accessor");
     assert_int_equal(keys[0], 3);
     assert_ok(cleat_sort(NULL, NULL, 0, CLEAT_I64, 0));

@@ -81,7 +81,8 @@ TEST(bad_indices_are_refused_and_left_alone) {
     memcpy(words, input, sizeof words);
     assert_refused(cleat_argsort(host, words, words, 4, CLEAT_U64, CLEAT_U64, 0), "the keys and the indices overlap");
     assert_refused(cleat_argsort(host, input, NULL, 4, CLEAT_U64, CLEAT_U64, 0), "indices is NULL");
-    assert_refused(cleat_argsort(host, input, (char *)words + 2, 2, CLEAT_U64, CLEAT_I64, 0), "not aligned");
+    assert_refused(cleat_argsort(host, input, (char *)words + _Alignof(int64_t) / 2, 2, CLEAT_U64, CLEAT_I64, 0),
+                   "not aligned");
     static const cleat_type NO_INDICES[] = {CLEAT_U8, CLEAT_I16, CLEAT_F32, CLEAT_F64, (cleat_type)99};
     for (size_t i = 0; i < COUNT_OF(NO_INDICES); i++)
         assert_refused(cleat_argsort(host, input, words, 4, CLEAT_U64, NO_INDICES[i], 0),
