@@ -127,12 +127,7 @@ final class Devices {
       see("skipped", "sub-devices");
       return;
     }
-    cl_device_partition_property equally = new cl_device_partition_property();
-    equally.addProperty(CL_DEVICE_PARTITION_EQUALLY, 1);
-    int[] count = {0};
-    clCreateSubDevices(s.device, equally, 0, null, count);
-    cl_device_id[] parts = new cl_device_id[count[0]];
-    clCreateSubDevices(s.device, equally, parts.length, parts, null);
+    cl_device_id[] parts = s.subDevices();
     expect(
         "one unit",
         number((n, to, got) -> clGetDeviceInfo(parts[1], CL_DEVICE_MAX_COMPUTE_UNITS, n, to, got)),

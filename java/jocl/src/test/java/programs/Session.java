@@ -79,6 +79,17 @@ public final class Session implements AutoCloseable {
     return clCreateKernel(program, name, null);
   }
 
+  /** The device in parts of one compute unit, for the caller to release. */
+  public cl_device_id[] subDevices() {
+    cl_device_partition_property equally = new cl_device_partition_property();
+    equally.addProperty(CL_DEVICE_PARTITION_EQUALLY, 1);
+    int[] count = {0};
+    clCreateSubDevices(device, equally, 0, null, count);
+    cl_device_id[] parts = new cl_device_id[count[0]];
+    clCreateSubDevices(device, equally, parts.length, parts, null);
+    return parts;
+  }
+
   public cl_mem upload(int... values) {
     return clCreateBuffer(
         context, CL_MEM_COPY_HOST_PTR, 4L * values.length, Pointer.to(values), null);

@@ -63,12 +63,7 @@ class LifetimeTest extends OnDevice {
   @Test
   void a_sub_device_lasts_while_the_driver_has_a_queue_on_it() throws InterruptedException {
     Assumptions.assumeTrue(Queries.isPocl(s.context.nativePointer), "the driver is not PoCL");
-    cl_device_partition_property equally = new cl_device_partition_property();
-    equally.addProperty(CL_DEVICE_PARTITION_EQUALLY, 1);
-    int[] count = {0};
-    clCreateSubDevices(s.device, equally, 0, null, count);
-    cl_device_id[] parts = new cl_device_id[count[0]];
-    clCreateSubDevices(s.device, equally, parts.length, parts, null);
+    cl_device_id[] parts = s.subDevices();
     IntSupplier references =
         () -> Queries.integer(Shortcuts.DEVICE, parts[0].nativePointer, CL_DEVICE_REFERENCE_COUNT);
 
