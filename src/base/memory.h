@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/arithmetic.h"
+
 /* These are released with free. */
 void *cleat_allocate(size_t bytes);
 void *cleat_allocate_zeroed(size_t count, size_t element_bytes);
@@ -18,7 +20,7 @@ void cleat_free_bulk(void *memory, size_t bytes);
 
 /* What C aligns a number of this size to, and so all that a caller can be asked for: on 32-bit x86, at most 4. */
 static inline size_t cleat_alignment_of(size_t number_bytes) {
-    return number_bytes < _Alignof(uint64_t) ? number_bytes : _Alignof(uint64_t);
+    return cleat_min(number_bytes, _Alignof(uint64_t));
 }
 
 #endif
