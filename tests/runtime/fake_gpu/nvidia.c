@@ -1,5 +1,5 @@
-/* With FAKE_GPU_NVIDIA, the driver has that vendor's name, and ends the process wherever that one might crash or hang.
- * It counts on one lock and short lists, which suit a test. */
+/* With FAKE_GPU_NVIDIA, the driver has that vendor's name, and ends the process wherever that one might crash, hang or
+ * send stale bytes. It counts on one lock and short lists, which suit a test. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +13,8 @@ static cl_icd_dispatch behind;
 
 typedef struct note {
     struct note *next;
-    void *object;   /* a kernel, the whole buffer, or an address in shared memory */
-    cl_event event; /* a launch or a map */
+    void *object;   /* a kernel, the whole buffer, or an address in shared memory; NULL for the host's memory */
+    cl_event event; /* a launch, a map or a read */
     cl_mem part;
     cl_buffer_region range;
 } note;
@@ -22,7 +22,7 @@ typedef struct note {
 static pthread_mutex_t notes_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Youngest first. A kernel has a note for each reference beyond its first. */
-static note *references, *launches, *sub_buffers, *enqueues, *shared_maps;
+static note *references, *launches, *sub_buffers, *enqueues, *shared_maps, *reads;
 
 static void require(bool met, const char *otherwise) {
     if (!met) {
@@ -57,6 +57,27 @@ static note take_note(note **list, const void *key) {
     return taken;
 }
 
+/* Ends a command that has returned `code`. The note keeps its event. */
+static cl_int note_command(cl_int code, note **list, note content, cl_event *done) {
+    if (code != CL_SUCCESS)
+        return code;
+    if (done)
+        behind.clRetainEvent(*done = content.event);
+    add_note(list, content);
+    return code;
+}
+
+static cl_int status_of(cl_event event) {
+    cl_int status;
+    behind.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return status;
+}
+
+static bool overlap(const note *a, const note *b) {
+    return a->object == b->object && a->range.origin < b->range.origin + b->range.size &&
+           b->range.origin < a->range.origin + a->range.size;
+}
+
 static cl_int refuse_callback(cl_event event, cl_int status, void (*callback)(cl_event, cl_int, void *), void *data) {
     require(false, "an event has a callback");
     return CL_SUCCESS;
@@ -69,26 +90,18 @@ static cl_int retain_kernel(cl_kernel kernel) {
 
 static cl_int release_kernel(cl_kernel kernel) {
     if (!take_note(&references, kernel).object)
-        for (cl_event event; (event = take_note(&launches, kernel).event);) {
-            cl_int status;
-            behind.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-            require(status < CL_SUBMITTED, "a launch that waits has the last reference to its kernel");
-        }
+        for (cl_event event; (event = take_note(&launches, kernel).event);)
+            require(status_of(event) < CL_SUBMITTED, "a launch that waits has the last reference to its kernel");
     return behind.clReleaseKernel(kernel);
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
                      cl_event *done) {
-    cl_event event;
+    cl_event event = NULL;
     cl_int code =
         behind.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count, waits, &event);
-    if (code != CL_SUCCESS)
-        return code;
-    add_note(&launches, (note){.object = kernel, .event = event});
-    if (done)
-        behind.clRetainEvent(*done = event);
-    return code;
+    return note_command(code, &launches, (note){.object = kernel, .event = event}, done);
 }
 
 static note *begin_enqueue(cl_mem memory) {
@@ -99,17 +112,49 @@ static note *begin_enqueue(cl_mem memory) {
     return begun;
 }
 
+static cl_int read_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, size_t offset, size_t bytes, void *to,
+                          cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    cl_event event = NULL;
+    cl_int code = behind.clEnqueueReadBuffer(queue, memory, blocks, offset, bytes, to, wait_count, waits, &event);
+    return note_command(code, &reads, (note){.event = event, .range = {(uintptr_t)to, bytes}}, done);
+}
+
+/* This also forgets the reads that have ended. */
+static bool is_being_read_into(const void *host, size_t bytes) {
+    note asked = {.range = {(uintptr_t)host, bytes}};
+    bool found = false;
+    pthread_mutex_lock(&notes_lock);
+    for (note **link = &reads, *read; (read = *link);) {
+        cl_int status = status_of(read->event);
+        if (status > CL_COMPLETE) {
+            found |= overlap(read, &asked);
+            link = &read->next;
+            continue;
+        }
+        if (status == CL_COMPLETE)
+            behind.clReleaseEvent(read->event);
+        *link = read->next;
+        free(read);
+    }
+    pthread_mutex_unlock(&notes_lock);
+    return found;
+}
+
+static bool waits_for_host(cl_uint wait_count, const cl_event *waits) {
+    cl_command_type type = 0;
+    for (cl_uint i = 0; i < wait_count && type != CL_COMMAND_USER; i++)
+        behind.clGetEventInfo(waits[i], CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    return type == CL_COMMAND_USER;
+}
+
 static cl_int write_buffer(cl_command_queue queue, cl_mem memory, cl_bool blocks, size_t offset, size_t bytes,
                            const void *from, cl_uint wait_count, const cl_event *waits, cl_event *done) {
+    require(!is_being_read_into(from, bytes) || waits_for_host(wait_count, waits),
+            "a write may fetch its bytes before a read has stored them");
     note *begun = begin_enqueue(memory);
     cl_int code = behind.clEnqueueWriteBuffer(queue, memory, blocks, offset, bytes, from, wait_count, waits, done);
     take_note(&enqueues, begun);
     return code;
-}
-
-static bool overlap(const note *a, const note *b) {
-    return a->object == b->object && a->range.origin < b->range.origin + b->range.size &&
-           b->range.origin < a->range.origin + a->range.size;
 }
 
 static void on_freed(cl_mem memory, void *unused) {
@@ -144,14 +189,9 @@ static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_crea
 
 static cl_int map_shared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void *memory, size_t bytes,
                          cl_uint wait_count, const cl_event *waits, cl_event *done) {
-    cl_event event;
+    cl_event event = NULL;
     cl_int code = behind.clEnqueueSVMMap(queue, blocks, flags, memory, bytes, wait_count, waits, &event);
-    if (code != CL_SUCCESS)
-        return code;
-    add_note(&shared_maps, (note){.object = memory, .event = event});
-    if (done)
-        behind.clRetainEvent(*done = event);
-    return code;
+    return note_command(code, &shared_maps, (note){.object = memory, .event = event}, done);
 }
 
 /* It may take the record of the youngest map, and frees that when it runs: perhaps first, if the queues differ. */
@@ -159,9 +199,8 @@ static cl_int unmap_shared(cl_command_queue queue, void *memory, cl_uint wait_co
                            cl_event *done) {
     cl_event mapped = take_note(&shared_maps, memory).event;
     if (mapped) {
-        cl_int status;
+        cl_int status = status_of(mapped);
         cl_command_queue mapped_on;
-        behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
         behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_QUEUE, sizeof mapped_on, &mapped_on, NULL);
         require(status <= CL_COMPLETE || mapped_on == queue, "an unmap may run before a map of its address");
         if (status == CL_COMPLETE)
@@ -185,6 +224,7 @@ void install_nvidia(cl_icd_dispatch *table) {
     table->clRetainKernel = retain_kernel;
     table->clReleaseKernel = release_kernel;
     table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueWriteBuffer = write_buffer;
     table->clEnqueueSVMMap = map_shared;
     table->clEnqueueSVMUnmap = unmap_shared;

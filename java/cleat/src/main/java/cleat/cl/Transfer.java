@@ -81,7 +81,7 @@ final class Transfer {
       long address = host.acquire();
       try {
         if (address != 0) {
-          await(queue, c -> c.step(step.enqueue(c, address), action()));
+          runInPlace(queue, address);
         } else {
           runStaged(queue, call.scratch.allocate(host.bytes));
         }
@@ -89,6 +89,13 @@ final class Transfer {
         host.release();
       }
     }
+  }
+
+  private void runInPlace(CLCommandQueue queue, long address) {
+    if (toDevice && queue.context.pendingReads.mayChange(address, host.bytes)) {
+      catchUp(queue);
+    }
+    await(queue, c -> c.step(step.enqueue(c, address), action()));
   }
 
   private void runStaged(CLCommandQueue queue, long staging) {
@@ -158,8 +165,7 @@ final class Transfer {
         if (address == 0 && !toDevice) {
           return enqueueStagedRead(c, held);
         }
-        RawEvent event =
-            address != 0 ? enqueueOn(c, step, held, action()) : enqueueStagedWrite(c, held);
+        RawEvent event = address != 0 ? enqueueInPlace(c, held) : enqueueStagedWrite(c, held);
         return c.event(event, event, event);
       } finally {
         held.close();
@@ -172,6 +178,24 @@ final class Transfer {
     RawEvent event = c.step(step.enqueue(c, addressOf(held)), action);
     held.acquire();
     c.whenDone(event, status -> held.release());
+    return event;
+  }
+
+  /** As {@link #enqueueOn}, and the driver submits it only once the host has seen {@code first} end. */
+  private static RawEvent enqueueAfter(Command c, RawEvent first, Step step, Handle held, String action) {
+    return c.thenOnHost(first, () -> {}, () -> {}, () -> enqueueOn(c, step, held, action));
+  }
+
+  private RawEvent enqueueInPlace(Command c, Handle held) {
+    PendingReads reads = c.owner.context.pendingReads;
+    long address = addressOf(held);
+    if (toDevice && reads.mayChange(address, host.bytes)) {
+      return enqueueAfter(c, c.pause(), step, held, action());
+    }
+    RawEvent event = enqueueOn(c, step, held, action());
+    if (!toDevice) {
+      reads.note(c, event, address, host.bytes);
+    }
     return event;
   }
 
@@ -198,15 +222,13 @@ final class Transfer {
   }
 
   /**
-   * Ends a command that copies on the device by way of the host, with a read and a write. The host
-   * holds the write back, or a driver might fetch its bytes before the read has stored them.
+   * Ends a command that copies on the device by way of the host, with a read and a write. The host holds the write back, for the reason that {@link PendingReads} gives.
    */
   static CLEvent relay(Command c, long bytes, Step read, Step write) {
     Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);
     try {
       RawEvent first = enqueueOn(c, read, staging, "the copy");
-      RawEvent last =
-          c.thenOnHost(first, () -> {}, () -> {}, () -> enqueueOn(c, write, staging, "the copy"));
+      RawEvent last = enqueueAfter(c, first, write, staging, "the copy");
       return c.event(last, first, last);
     } finally {
       staging.close();

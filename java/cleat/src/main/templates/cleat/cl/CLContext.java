@@ -26,6 +26,7 @@ public final class CLContext extends CLObject {
   final KernelLocks kernelLocks = new KernelLocks();
   final Gates gates;
   final PendingMaps pendingMaps;
+  final PendingReads pendingReads;
 
   final boolean isPocl;
   final boolean isNvidia;
@@ -56,6 +57,7 @@ public final class CLContext extends CLObject {
     gates = new Gates(kernelLocks, platform);
     children.add(gates);
     pendingMaps = new PendingMaps(gates, isPocl || isNvidia);
+    pendingReads = new PendingReads(isNvidia);
     maxAllocationBytes =
         devices.stream().mapToLong(CLDevice::maxAllocationBytes).max().orElseThrow();
   }

@@ -50,6 +50,11 @@ final class PosingDriverTest {
     assertThat(posingAsNvidia().run(ProcessTest.OverlappingParts.class)).contains("all freed");
   }
 
+  @Test
+  void aWriteWaitsOnTheHostForAReadOfItsBytesOnNvidiasDriver() throws Exception {
+    assertThat(posingAsNvidia().run(ReadThenWrite.class)).contains("all in order");
+  }
+
   /** On PoCL, a job that is enqueued while a user event is unset runs on a private engine. */
   static final class Detours {
     public static void main(String[] args) {

@@ -183,16 +183,7 @@ final class TransferTest extends OnDevice {
 
   @Test
   void aWriteSendsWhatAnEarlierReadPutInDirectMemory() {
-    CLKernel add = kernel("add");
-    CLBuffer from = cl.upload(new int[1 << 18]);
-    CLBuffer to = cl.upload(new int[1]);
-    IntBuffer direct = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).asIntBuffer();
-    for (int round = 1; round <= 200; round++) {
-      queue.launch(add, Range.of(1 << 18), from, 1);
-      queue.enqueueRead(from, direct).close();
-      queue.enqueueWrite(to, direct).close();
-      assertThat(ints(to)).containsExactly(round);
-    }
+    new ReadThenWrite(cl).checkAll();
   }
 
   @Test
