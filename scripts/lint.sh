@@ -65,15 +65,6 @@ lint_python() {
     on_files '*.py' ':!tests' -- "$tools/bin/mypy" --strict --no-error-summary --cache-dir "$BUILD/cache/mypy"
 }
 
-run_parts() {
-    local part started
-    for part; do
-        started=$SECONDS
-        "lint_$part"
-        say "clean: $part, in $((SECONDS - started)) s"
-    done
-}
-
 fix=
 if [[ ${1-} == --fix ]]; then
     fix=yes
@@ -82,7 +73,7 @@ fi
 check_parts lint "$@"
 set_up c java linters
 if (($#)); then
-    run_parts "$@"
+    run_parts lint "$@"
 else
-    side_by_side run_parts java -- run_parts format layers shell python tidy
+    side_by_side run_parts lint java -- run_parts lint format layers shell python tidy
 fi

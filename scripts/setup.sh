@@ -32,6 +32,17 @@ check_parts() {
     done
 }
 
+# run_parts VERB PART... runs those functions in turn.
+run_parts() {
+    local part started
+    for part in "${@:2}"; do
+        started=$SECONDS
+        say "$1 $part"
+        "$1_$part"
+        say "$1 $part: passed, in $((SECONDS - started)) s"
+    done
+}
+
 has() { command -v "$1" >/dev/null; }
 has_header() { echo "#include <$1>" | "${CC:-cc}" -E -x c - &>/dev/null; }
 has_driver() { compgen -G "/etc/OpenCL/vendors/*${1-}*.icd" >/dev/null; }

@@ -178,22 +178,12 @@ test_spark() {
         grep -x "$(grep -ciwFf "$program.words" "$ROOT/LICENSE") lines hold a word"
 }
 
-run_parts() {
-    local part started
-    for part; do
-        started=$SECONDS
-        say "testing: $part"
-        "test_$part"
-        say "passed: $part, in $((SECONDS - started)) s"
-    done
-}
-
 [[ $* == --all ]] || check_parts test "$@"
 need g++ has "${CXX:-c++}"
 set_up c java tests
 if [[ $# == 0 || $* == --all ]]; then
-    run_parts c sanitizers java
-    side_by_side run_parts neon races -- run_parts examples consumers
+    run_parts test c sanitizers java
+    side_by_side run_parts test neon races -- run_parts test examples consumers
 fi
 [[ $* != --all ]] || set -- long sweeps uninitialised drivers spark platforms packages
-run_parts "$@"
+run_parts test "$@"
