@@ -164,21 +164,24 @@ static cleat_status prepare(cleat_engine *engine, cleat_transfer *transfer) {
 static cleat_status prepare_memory(cleat_engine *engine, const void *memory, cleat_transfer *transfer) {
     if (!memory && transfer->bytes)
         return cleat_fail(CLEAT_ERROR_ARGUMENT, "the host memory is NULL, with a size of %zu", transfer->bytes);
-    cleat_status status = prepare(engine, transfer);
-    if (status != CLEAT_OK || transfer->device->queue_in_order)
-        return status;
-    return cleat_check(CL->clEnqueueBarrierWithWaitList(transfer->queue, 0, NULL, NULL), "order the copy");
+    return prepare(engine, transfer);
 }
 
+/* An earlier command may still be filling `from`. Staging would copy it at once, as NVIDIA's driver does if it is
+ * small. */
 cleat_status cleat_buffer_write(cleat_engine *engine, cl_mem buffer, size_t offset, const void *from, size_t bytes) {
     cleat_transfer transfer = {.buffer = buffer, .offset = offset, .bytes = bytes};
     cleat_status status = prepare_memory(engine, from, &transfer);
+    if (status == CLEAT_OK)
+        status = cleat_check(CL->clFinish(transfer.queue), "wait for the commands before the copy");
     return status == CLEAT_OK ? cleat_upload_memory(transfer, from) : status;
 }
 
 cleat_status cleat_buffer_read(cleat_engine *engine, cl_mem buffer, size_t offset, void *to, size_t bytes) {
     cleat_transfer transfer = {.buffer = buffer, .offset = offset, .bytes = bytes};
     cleat_status status = prepare_memory(engine, to, &transfer);
+    if (status == CLEAT_OK && !transfer.device->queue_in_order)
+        status = cleat_check(CL->clEnqueueBarrierWithWaitList(transfer.queue, 0, NULL, NULL), "order the copy");
     return status == CLEAT_OK ? cleat_download_memory(transfer, to) : status;
 }
 

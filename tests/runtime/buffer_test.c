@@ -142,6 +142,30 @@ TEST(an_accessor_is_read_only_after_earlier_commands_and_the_wait_list) {
     cleat_engine_close(engine);
 }
 
+TEST(memory_is_sent_only_after_all_that_is_on_the_engines_queue) {
+    cleat_engine *engine;
+    cleat_device *device = open_gpu(&engine);
+    cl_mem first, second;
+    assert_ok(cleat_buffer_create(engine, sent, LARGE_BYTES, &first));
+    assert_ok(cleat_buffer_create(engine, NULL, LARGE_BYTES, &second));
+    static const size_t SIZES[] = {1000, LARGE_BYTES};
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+        cl_event gate = new_user_event(device);
+        memset(received, 0, SIZES[i]);
+        CL->clEnqueueReadBuffer(device->queue, first, CL_FALSE, 0, SIZES[i], received, 1, &gate, NULL);
+        pthread_t opener;
+        pthread_create(&opener, NULL, complete_later, gate);
+        assert_ok(cleat_buffer_write(engine, second, 0, received, SIZES[i]));
+        pthread_join(opener, NULL);
+        assert_ok(cleat_buffer_read(engine, second, 0, received, SIZES[i]));
+        assert_true(memcmp(received, sent, SIZES[i]) == 0);
+        CL->clReleaseEvent(gate);
+    }
+    cleat_buffer_release(second);
+    cleat_buffer_release(first);
+    cleat_engine_close(engine);
+}
+
 TEST(a_failed_event_stops_the_copy) {
     cleat_engine *engine;
     cl_event failed = new_user_event(open_gpu(&engine));
@@ -201,6 +225,7 @@ int main(void) {
         gpu_test(a_table_whose_index_takes_many_pieces_arrives_whole),
         gpu_test(misuse_and_failures_are_named),
         gpu_test(an_accessor_is_read_only_after_earlier_commands_and_the_wait_list),
+        gpu_test(memory_is_sent_only_after_all_that_is_on_the_engines_queue),
         gpu_test(a_failed_event_stops_the_copy),
         gpu_test(a_buffer_that_shuts_the_host_out_is_refused_by_name),
         gpu_test(a_device_that_falls_short_does_what_it_can_and_names_the_rest),
