@@ -2,6 +2,7 @@
 #include "runtime/drivers/dispatch.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdbool.h>
 
 #include "runtime/drivers/platforms.h"
@@ -206,15 +207,26 @@ static void *CL_API_CALL call_clGetExtensionFunctionAddress(const char *name) {
     return address;
 }
 
+/* NVIDIA's driver hands an address out again before it has done freeing it. The new allocation then fails. */
+static pthread_mutex_t shared_memory_lock = PTHREAD_MUTEX_INITIALIZER;
+
 static void *CL_API_CALL call_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment) {
     __auto_type function = FIND(clSVMAlloc, context);
-    return function ? function(context, flags, bytes, alignment) : NULL;
+    if (!function)
+        return NULL;
+    pthread_mutex_lock(&shared_memory_lock);
+    void *memory = function(context, flags, bytes, alignment);
+    pthread_mutex_unlock(&shared_memory_lock);
+    return memory;
 }
 
 static void CL_API_CALL call_clSVMFree(cl_context context, void *memory) {
     __auto_type function = FIND(clSVMFree, context);
-    if (function)
-        function(context, memory);
+    if (!function)
+        return;
+    pthread_mutex_lock(&shared_memory_lock);
+    function(context, memory);
+    pthread_mutex_unlock(&shared_memory_lock);
 }
 
 #define STATUS(name, ...)         SPECIAL(name)

@@ -13,6 +13,7 @@
 #include "runtime/drivers/driver_list.h"
 #include "runtime/drivers/fitness.h"
 #include "runtime/drivers/problems.h"
+#include "runtime/drivers/reservations.h"
 #include "runtime/drivers/signals.h"
 #include "runtime/fork_guard.h"
 
@@ -187,6 +188,7 @@ static void open_driver(cleat_driver *driver) {
     cleat_signals_intercept(driver->handle);
     driver->first_device = loaded_count;
     add_platforms(driver);
+    cleat_guard_reservations();
     driver->device_count = loaded_count - driver->first_device;
     cleat_log("loaded %s, named by %s; devices: %zu", driver->library, driver->origin, driver->device_count);
 }

@@ -24,7 +24,7 @@ target_link_options(fake_nvidia PRIVATE LINKER:-soname,libnvidia-opencl.so.1)
 target_link_options(fake_grabbing PRIVATE LINKER:-z,now,-z,relro)
 
 cleat_test(fitness fitness_test.c)
-foreach(name diagnosis discovery dispatch signals)
+foreach(name diagnosis discovery dispatch reservations signals)
   cleat_test(driver_${name} ${name}_test.c)
   target_link_libraries(test_driver_${name} PRIVATE scenario)
 endforeach()

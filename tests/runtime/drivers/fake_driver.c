@@ -128,6 +128,20 @@ static cl_int set_event_status(cl_event event, cl_int status) {
     return status;
 }
 
+enum { RESERVED_BYTES = 1 << 20 };
+
+static void *retreat(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment) {
+    (void)context, (void)flags, (void)alignment;
+    void *reserved = mmap(NULL, RESERVED_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    munmap(mmap(reserved, bytes, PROT_READ | PROT_WRITE, MAP_FIXED | MAP_SHARED | MAP_ANONYMOUS, -1, 0), bytes);
+    return reserved;
+}
+
+static void free_reservation(cl_context context, void *reserved) {
+    (void)context;
+    munmap(reserved, RESERVED_BYTES);
+}
+
 static const cl_icd_dispatch *make_table(void) {
     static const cl_icd_dispatch whole = {
         .clGetPlatformInfo = platform_info,
@@ -141,6 +155,8 @@ static const cl_icd_dispatch *make_table(void) {
         .clGetEventInfo = (void *)owner_info,
         .clBuildProgram = build,
         .clSetUserEventStatus = set_event_status,
+        .clSVMAlloc = retreat,
+        .clSVMFree = free_reservation,
     };
     if (fake != OLD)
         return &whole;

@@ -1,6 +1,7 @@
-/* With FAKE_GPU_NVIDIA, the driver has that vendor's name, and ends the process wherever that one might crash, hang or
- * send stale bytes. It counts on one lock and short lists, which suit a test. */
+/* With FAKE_GPU_NVIDIA, the driver has that vendor's name, and ends the process wherever that one might crash, hang,
+ * leak or send stale bytes. It counts on one lock and short lists, which suit a test. */
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -80,6 +81,11 @@ static bool overlap(const note *a, const note *b) {
 
 static cl_int refuse_callback(cl_event event, cl_int status, void (*callback)(cl_event, cl_int, void *), void *data) {
     require(false, "an event has a callback");
+    return CL_SUCCESS;
+}
+
+static cl_int refuse_destructor(cl_context context, void (*callback)(cl_context, void *), void *data) {
+    require(false, "a context has a destructor");
     return CL_SUCCESS;
 }
 
@@ -187,25 +193,41 @@ static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_crea
     return made;
 }
 
+static atomic_int frees_under_way;
+
+static void *allocate_shared(cl_context context, cl_svm_mem_flags flags, size_t bytes, cl_uint alignment) {
+    require(frees_under_way == 0, "shared memory is allocated while some is freed");
+    return behind.clSVMAlloc(context, flags, bytes, alignment);
+}
+
+static void free_shared(cl_context context, void *memory) {
+    frees_under_way++;
+    usleep(300);
+    behind.clSVMFree(context, memory);
+    frees_under_way--;
+}
+
+/* An address has one record, however often it is mapped. */
 static cl_int map_shared(cl_command_queue queue, cl_bool blocks, cl_map_flags flags, void *memory, size_t bytes,
                          cl_uint wait_count, const cl_event *waits, cl_event *done) {
     cl_event event = NULL;
     cl_int code = behind.clEnqueueSVMMap(queue, blocks, flags, memory, bytes, wait_count, waits, &event);
+    if (code == CL_SUCCESS)
+        take_note(&shared_maps, memory);
     return note_command(code, &shared_maps, (note){.object = memory, .event = event}, done);
 }
 
-/* It may take the record of the youngest map, and frees that when it runs: perhaps first, if the queues differ. */
+/* This takes the record, and frees it when it runs: perhaps before the map does, if the queues differ. */
 static cl_int unmap_shared(cl_command_queue queue, void *memory, cl_uint wait_count, const cl_event *waits,
                            cl_event *done) {
     cl_event mapped = take_note(&shared_maps, memory).event;
-    if (mapped) {
-        cl_int status = status_of(mapped);
-        cl_command_queue mapped_on;
-        behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_QUEUE, sizeof mapped_on, &mapped_on, NULL);
-        require(status <= CL_COMPLETE || mapped_on == queue, "an unmap may run before a map of its address");
-        if (status == CL_COMPLETE)
-            behind.clReleaseEvent(mapped);
-    }
+    require(mapped, "an address is unmapped twice, which leaks the context");
+    cl_int status = status_of(mapped);
+    cl_command_queue mapped_on;
+    behind.clGetEventInfo(mapped, CL_EVENT_COMMAND_QUEUE, sizeof mapped_on, &mapped_on, NULL);
+    require(status <= CL_COMPLETE || mapped_on == queue, "an unmap may run before a map of its address");
+    if (status == CL_COMPLETE)
+        behind.clReleaseEvent(mapped);
     return behind.clEnqueueSVMUnmap(queue, memory, wait_count, waits, done);
 }
 
@@ -221,11 +243,14 @@ void install_nvidia(cl_icd_dispatch *table) {
     behind = *table;
     table->clGetPlatformInfo = platform_info;
     table->clSetEventCallback = refuse_callback;
+    table->clSetContextDestructorCallback = refuse_destructor;
     table->clRetainKernel = retain_kernel;
     table->clReleaseKernel = release_kernel;
     table->clEnqueueNDRangeKernel = launch;
     table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueWriteBuffer = write_buffer;
+    table->clSVMAlloc = allocate_shared;
+    table->clSVMFree = free_shared;
     table->clEnqueueSVMMap = map_shared;
     table->clEnqueueSVMUnmap = unmap_shared;
     table->clCreateSubBuffer = create_sub_buffer;

@@ -3,7 +3,6 @@ package cleat.cl;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.RawEvent;
 import java.util.Objects;
-import java.util.function.IntSupplier;
 
 /**
  * Shared virtual memory: bytes that have the same address on the host and on devices, so they can
@@ -36,12 +35,14 @@ public final class CLSharedMemory extends CLResource {
   final LastUse lastUse;
   private final long bytes;
   private final Kind kind;
+  private final SharedMaps maps;
 
   private CLSharedMemory(CLContext context, long address, long bytes, Kind kind, LastUse lastUse) {
     super(context, address, NO_INFO, lifetime(context, address, lastUse));
     this.bytes = bytes;
     this.kind = kind;
     this.lastUse = lastUse;
+    maps = new SharedMaps(context.isNvidia);
   }
 
   private static Lifetime lifetime(CLContext owner, long address, LastUse lastUse) {
@@ -178,18 +179,10 @@ public final class CLSharedMemory extends CLResource {
       if (size == 0) {
         return CLMapping.empty(c, mode);
       }
-      IntSupplier map =
-          () ->
-              OpenCL.clEnqueueSVMMap(
-                  c.queue, 0, mode.bits, start, size, c.waitCount, c.waits, c.eventOut);
-      RawEvent mapped = context.pendingMaps.mapShared(c, start, map).event();
-
-      Unmapper unmapper =
-          new Unmapper(
-              c,
-              mapped,
-              (on, at, waits, out) -> OpenCL.clEnqueueSVMUnmap(on, at, 1, waits, out),
-              keep());
+      SharedMaps.Visit visit = maps.new Visit(mode);
+      RawEvent mapped =
+          context.pendingMaps.mapShared(c, start, () -> visit.map(c, start, size)).event();
+      Unmapper unmapper = new Unmapper(c, mapped, visit, keep());
       return CLMapping.of(c, mapped, start, mode, CLMapping.Layout.linear(size), unmapper);
     }
   }

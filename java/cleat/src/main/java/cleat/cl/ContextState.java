@@ -15,6 +15,7 @@ final class ContextState {
   private final List<CLDevice> devices = new ArrayList<>();
   private final long errorToken;
   private final Map<Long, Long> engines = new HashMap<>();
+  private final List<Runnable> whenFreed = new ArrayList<>();
 
   /** Takes over a reference. {@code errorToken} is that of the context's error callback, or 0. */
   ContextState(long context, long errorToken) {
@@ -51,6 +52,11 @@ final class ContextState {
     }
   }
 
+  /** The latest runs first, as a driver's callbacks do. */
+  synchronized void whenFreed(Runnable action) {
+    whenFreed.add(0, action);
+  }
+
   synchronized void free() {
     engines.values().forEach(Core::closeEngine);
 
@@ -60,5 +66,6 @@ final class ContextState {
     if (errorToken != 0) {
       Callbacks.cancel(errorToken);
     }
+    whenFreed.forEach(Runnable::run);
   }
 }

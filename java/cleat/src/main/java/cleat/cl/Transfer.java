@@ -181,8 +181,11 @@ final class Transfer {
     return event;
   }
 
-  /** As {@link #enqueueOn}, and the driver submits it only once the host has seen {@code first} end. */
-  private static RawEvent enqueueAfter(Command c, RawEvent first, Step step, Handle held, String action) {
+  /**
+   * As {@link #enqueueOn}, and the driver submits it only once the host has seen {@code first} end.
+   */
+  private static RawEvent enqueueAfter(
+      Command c, RawEvent first, Step step, Handle held, String action) {
     return c.thenOnHost(first, () -> {}, () -> {}, () -> enqueueOn(c, step, held, action));
   }
 
@@ -222,7 +225,8 @@ final class Transfer {
   }
 
   /**
-   * Ends a command that copies on the device by way of the host, with a read and a write. The host holds the write back, for the reason that {@link PendingReads} gives.
+   * Ends a command that copies on the device by way of the host, with a read and a write. The host
+   * holds the write back, for the reason that {@link PendingReads} gives.
    */
   static CLEvent relay(Command c, long bytes, Step read, Step write) {
     Handle staging = new Handle(Memory.allocate(bytes), "the staging memory", Memory::free);

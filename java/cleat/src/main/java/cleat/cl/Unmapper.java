@@ -10,6 +10,9 @@ final class Unmapper implements LongConsumer {
   /** The driver's call, which waits for one event. */
   interface Unmap {
     int enqueue(long queue, long address, long waits, long eventOut);
+
+    /** Its mapping has closed, and the call will come later. */
+    default void noteDeferral() {}
   }
 
   private final Gates gates;
@@ -55,6 +58,7 @@ final class Unmapper implements LongConsumer {
     try {
       synchronized (pendingMaps) {
         if (pendingMaps.defers(address, () -> accept(address))) {
+          unmap.noteDeferral();
           return;
         }
         if (mapped.status() >= 0) {

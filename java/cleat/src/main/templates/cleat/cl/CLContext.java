@@ -3,6 +3,7 @@ package cleat.cl;
 import cleat.internal.opencl.Callbacks;
 import cleat.internal.opencl.OpenCL;
 import cleat.internal.opencl.Shortcuts;
+import cleat.internal.opencl.UserCode;
 import cleat.mem.OffHeapArray;
 import java.nio.Buffer;
 import java.util.List;
@@ -126,11 +127,24 @@ public final class CLContext extends CLObject {
     return devices.get(0);
   }
 
-  /** Calls back when the driver frees it, after all that it made. Needs OpenCL 3.0. */
+  /**
+   * Calls back when the driver frees it, after all that it made. NVIDIA's driver could hang if it
+   * were asked to tell, so there the call comes once this is closed and its commands have ended.
+   * Needs OpenCL 3.0.
+   */
   public void onRelease(Runnable callback) {
     require(Version.V3_0, "CLContext.onRelease");
-    notifyBy(
-        callback, token -> OpenCL.clSetContextDestructorCallback(address, Callbacks.OBJECT, token));
+    if (isNvidia) {
+      Objects.requireNonNull(callback, "the callback is null");
+      LastUse queues = allQueues;
+      try (Call call = new Call(this)) {
+        state.whenFreed(() -> queues.afterCommands(() -> UserCode.execute(callback)));
+      }
+    } else {
+      notifyBy(
+          callback,
+          token -> OpenCL.clSetContextDestructorCallback(address, Callbacks.OBJECT, token));
+    }
   }
 
   // Queues and events

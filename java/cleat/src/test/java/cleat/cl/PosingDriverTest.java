@@ -40,9 +40,21 @@ final class PosingDriverTest {
     return posingAs("3.0").environment("FAKE_GPU_NVIDIA", "1");
   }
 
+  static final class CountedCalls {
+    public static void main(String[] args) throws Exception {
+      String before = FakeGpu.ledger();
+      RandomCalls.main(args);
+      for (int i = 0; i < 300 && !FakeGpu.ledger().equals(before); i++) {
+        Thread.sleep(50);
+      }
+      System.out.println(FakeGpu.ledger().equals(before) ? "all released" : FakeGpu.ledger());
+    }
+  }
+
   @Test
-  void randomCallsKeepTheRulesOfNvidiasDriver() throws Exception {
-    assertThat(posingAsNvidia().run(RandomCalls.class, "1", "3")).contains("survived");
+  void randomCallsKeepTheRulesOfNvidiasDriverAndReleaseAll() throws Exception {
+    assertThat(posingAsNvidia().run(CountedCalls.class, "1", "3"))
+        .contains("survived", "all released");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import cleat.ChildJvm;
 import cleat.internal.Platform;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URL;
@@ -101,8 +102,7 @@ final class ProcessTest {
 
     private static WeakReference<ClassLoader> runGuest() throws Exception {
       List<URL> path = new ArrayList<>();
-      for (String entry :
-          System.getProperty("java.class.path").split(java.io.File.pathSeparator, -1)) {
+      for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
         path.add(Path.of(entry).toUri().toURL());
       }
       try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), null)) {
@@ -213,9 +213,32 @@ final class ProcessTest {
     assertThat(scribblingChild().run(OverlappingParts.class)).contains("all freed");
   }
 
+  /** On a GPU, a context that its driver fails to free keeps its threads. */
+  static final class WatchedCalls {
+    private static final int SEEDS = 11;
+
+    public static void main(String[] args) throws Exception {
+      RandomCalls.main(new String[] {"1", "1"});
+      int withOneForEachSeed = nativeThreads() + SEEDS;
+      RandomCalls.main(new String[] {"2", String.valueOf(SEEDS)});
+      for (int i = 0; i < 300 && nativeThreads() >= withOneForEachSeed; i++) {
+        Thread.sleep(50);
+      }
+      System.out.println(nativeThreads() < withOneForEachSeed ? "threads are flat" : "threads grow");
+    }
+
+    private static int nativeThreads() {
+      return new File("/proc/self/task").list().length - Thread.getAllStackTraces().size();
+    }
+  }
+
   @Test
-  void randomCallsOnSeveralThreadsCrashNothing() throws Exception {
-    ChildJvm jvm = scribblingChild().option("-XX:-OmitStackTraceInFastThrow");
-    assertThat(jvm.run(RandomCalls.class, "1", "12")).contains("survived");
+  void randomCallsOnSeveralThreadsCrashNothingAndLeaveNoThread() throws Exception {
+    ChildJvm jvm =
+        scribblingChild()
+            .option("-XX:-OmitStackTraceInFastThrow")
+            .option("-XX:+UseSerialGC")
+            .option("-XX:-UseDynamicNumberOfCompilerThreads");
+    assertThat(jvm.run(WatchedCalls.class)).contains("survived", "threads are flat");
   }
 }

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import cleat.ChildJvm;
 import cleat.cl.CLCommandQueue.Migration;
 import cleat.cl.CLMapping.Mode;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -58,29 +60,84 @@ final class SharedMemoryTest extends OnDevice {
     assertThat(back).containsExactly(77);
   }
 
-  /** One mapping closes while another of its address has yet to be made. */
+  /** Mappings of one address, whose unmaps cannot go to the driver as they come. */
   static final class MapsTwice {
     public static void main(String[] args) {
       try (CLContext cl = CLContext.create()) {
         CLCommandQueue queue = cl.createQueue();
         CLSharedMemory memory = cl.allocateShared(16, CLSharedMemory.Kind.COARSE);
         memory.write(queue, 0, HostData.of(new int[] {77}));
-        CLMapping first = memory.map(queue, Mode.READ);
-        CLUserEvent go = cl.createUserEvent();
-        try (CLMapping second = memory.enqueueMap(cl.createQueue(), 0, 16, Mode.READ, go)) {
-          first.close();
-          queue.finish();
-          go.complete();
-          System.out.println("read " + second.getInt(0));
-        }
+        closeWhileAnotherWaits(queue, memory);
+        closeBeforeTheMapRuns(queue, memory);
       }
+    }
+
+    private static void closeWhileAnotherWaits(CLCommandQueue queue, CLSharedMemory memory) {
+      CLMapping first = memory.map(queue, Mode.READ);
+      CLUserEvent go = queue.context().createUserEvent();
+      CLCommandQueue other = queue.context().createQueue();
+      try (CLMapping second = memory.enqueueMap(other, 0, 16, Mode.READ, go)) {
+        first.close();
+        queue.finish();
+        go.complete();
+        System.out.println("read " + second.getInt(0));
+      }
+      awaitCleatsThread(other);
+      queue.finish();
+    }
+
+    private static void closeBeforeTheMapRuns(CLCommandQueue queue, CLSharedMemory memory) {
+      CLUserEvent go = queue.context().createUserEvent();
+      memory.enqueueMap(queue, 0, 16, Mode.READ_WRITE, go).close();
+      try (CLMapping second = memory.enqueueMap(queue, 0, 16, Mode.READ_WRITE)) {
+        go.complete();
+        awaitCleatsThread(queue);
+        second.putInt(0, 78);
+      }
+      queue.finish();
+      int[] back = new int[1];
+      memory.read(queue, 0, HostData.of(back));
+      System.out.println("wrote " + back[0]);
+    }
+
+    /** An unmap that was put off may be put off once more. */
+    private static void awaitCleatsThread(CLCommandQueue queue) {
+      queue.enqueueMarker().toFuture().join();
+      queue.enqueueMarker().toFuture().join();
+      queue.finish();
     }
   }
 
   @Test
-  void aMappingMayCloseWhileAnotherOfItsAddressWaits() throws Exception {
+  void anAddressMayBeMappedAgainBeforeItIsUnmapped() throws Exception {
     ChildJvm jvm = cl.isPocl ? PosingDriverTest.posingAsNvidia() : new ChildJvm();
-    assertThat(jvm.environment("MALLOC_PERTURB_", "165").run(MapsTwice.class)).contains("read 77");
+    assertThat(jvm.environment("MALLOC_PERTURB_", "165").run(MapsTwice.class))
+        .contains("read 77", "wrote 78");
+  }
+
+  /** Fails if an allocation does. */
+  static final class Churn {
+    public static void main(String[] args) {
+      try (CLContext cl = CLContext.create()) {
+        Runnable churn =
+            () -> {
+              for (int i = 0; i < 100; i++) {
+                cl.allocateShared(4096, CLSharedMemory.Kind.COARSE).close();
+              }
+            };
+        Stream.generate(() -> CompletableFuture.runAsync(churn, task -> new Thread(task).start()))
+            .limit(4)
+            .toList()
+            .forEach(CompletableFuture::join);
+      }
+      System.out.println("all allocated");
+    }
+  }
+
+  @Test
+  void threadsAllocateWhileOthersFree() throws Exception {
+    ChildJvm jvm = cl.isPocl ? PosingDriverTest.posingAsNvidia() : new ChildJvm();
+    assertThat(jvm.run(Churn.class)).contains("all allocated");
   }
 
   @Test

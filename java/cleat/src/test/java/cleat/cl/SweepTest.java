@@ -38,7 +38,7 @@ final class SweepTest {
 
   /** Those that take another way on NVIDIA's driver. */
   private static final String GUARDED =
-      "subBuffers|launchesWithEvents|closingBefore.*|pendingReads";
+      "contexts|subBuffers|launchesWithEvents|closingBefore.*|pendingReads";
 
   private static ChildJvm quick(ChildJvm jvm) {
     assumeTrue(OnDevice.deviceOrSkip().platform().isPocl(), "PoCL");
