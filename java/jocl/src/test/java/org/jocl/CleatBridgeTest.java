@@ -57,6 +57,8 @@ class CleatBridgeTest extends OnDevice {
     int[] back = new int[2];
     clEnqueueReadBuffer(queue, data, true, 0, 8, Pointer.to(back), 0, null, null);
     assertThat(back).containsExactly(1, 14);
+    clReleaseKernel(scale);
+    clReleaseCommandQueue(queue);
     clReleaseMemObject(data);
     assertFails(CL_INVALID_MEM_OBJECT, () -> clReleaseMemObject(data));
     assertThatIllegalStateException().isThrownBy(() -> toJocl(buffer));
