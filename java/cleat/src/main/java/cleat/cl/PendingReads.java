@@ -28,7 +28,7 @@ final class PendingReads {
     this.needed = needed;
   }
 
-  /** {@code step} reads or maps into that memory. */
+  /** {@code step} reads into that memory. A map needs no note, as its memory is pinned. */
   void note(Command c, RawEvent step, long address, long bytes) {
     if (needed) {
       Read read = new Read(address, bytes, step);

@@ -110,7 +110,6 @@ public final class CLMapping implements AutoCloseable {
   static CLMapping of(
       Command c, RawEvent mapped, long address, Mode mode, Layout layout, LongConsumer unmap) {
     c.flush();
-    c.owner.context.pendingReads.note(c, mapped, address, layout.bytes);
     return new CLMapping(c.owner.context, c.owner, mapped, address, mode, layout, unmap);
   }
 

@@ -224,7 +224,8 @@ final class ProcessTest {
       for (int i = 0; i < 300 && nativeThreads() >= withOneForEachSeed; i++) {
         Thread.sleep(50);
       }
-      System.out.println(nativeThreads() < withOneForEachSeed ? "threads are flat" : "threads grow");
+      System.out.println(
+          nativeThreads() < withOneForEachSeed ? "threads are flat" : "threads grow");
     }
 
     private static int nativeThreads() {

@@ -75,8 +75,9 @@ final class SweepTest {
         PosingDriverTest.posingAs("3.0"),
         "(?!" + SLOW + "|commandsWithoutEvents|launches$).*",
         "OUT_OF_ORDER");
-    // The C library sees PoCL behind the pose, and so does not keep to its rules.
-    sweep(PosingDriverTest.posingAsNvidia(), "(?!" + SLOW + "|engines).*");
+    // The C library sees PoCL behind the pose, and so does not keep to its rules. Only PoCL has
+    // sub-devices.
+    sweep(PosingDriverTest.posingAsNvidia(), "(?!" + SLOW + "|engines|subDevices).*");
   }
 
   /** Arguments: a pattern of operations' names, and any options of the queue. */
