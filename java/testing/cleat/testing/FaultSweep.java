@@ -134,7 +134,8 @@ public final class FaultSweep {
     return !victim.isEmpty();
   }
 
-  private static boolean comesTrue(BooleanSupplier condition) {
+  /** Within the time that a release may take. */
+  public static boolean comesTrue(BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean() && System.nanoTime() - start < RELEASE_NANOS) {
       LockSupport.parkNanos(50_000);

@@ -9,6 +9,7 @@ import cleat.Engine;
 import cleat.KeyType;
 import cleat.Operation;
 import cleat.testing.FakeGpu;
+import cleat.testing.FaultSweep;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -44,10 +45,8 @@ final class PosingDriverTest {
     public static void main(String[] args) throws Exception {
       String before = FakeGpu.ledger();
       RandomCalls.main(args);
-      for (int i = 0; i < 300 && !FakeGpu.ledger().equals(before); i++) {
-        Thread.sleep(50);
-      }
-      System.out.println(FakeGpu.ledger().equals(before) ? "all released" : FakeGpu.ledger());
+      boolean isReleased = FaultSweep.comesTrue(() -> FakeGpu.ledger().equals(before));
+      System.out.println(isReleased ? "all released" : FakeGpu.ledger());
     }
   }
 

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import cleat.ChildJvm;
 import cleat.internal.Platform;
+import cleat.testing.FaultSweep;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -221,11 +222,8 @@ final class ProcessTest {
       RandomCalls.main(new String[] {"1", "1"});
       int withOneForEachSeed = nativeThreads() + SEEDS;
       RandomCalls.main(new String[] {"2", String.valueOf(SEEDS)});
-      for (int i = 0; i < 300 && nativeThreads() >= withOneForEachSeed; i++) {
-        Thread.sleep(50);
-      }
-      System.out.println(
-          nativeThreads() < withOneForEachSeed ? "threads are flat" : "threads grow");
+      boolean isFlat = FaultSweep.comesTrue(() -> nativeThreads() < withOneForEachSeed);
+      System.out.println(isFlat ? "threads are flat" : "threads grow");
     }
 
     private static int nativeThreads() {
